@@ -1,0 +1,57 @@
+"""How the apps above this one take part in what happens to a player.
+
+They register in `AppConfig.ready`. Hooks run in the order of registration, inside the service's
+transaction, so one that raises undoes everything. `on_merge`, `on_delete` and `on_change` also
+work as decorators.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
+
+from accounts.models import Player
+
+
+class MergeHook(Protocol):
+    def __call__(self, *, guest: Player, into: Player) -> None: ...
+
+
+class PlayerHook(Protocol):
+    def __call__(self, *, player: Player) -> None: ...
+
+
+Exporter = Callable[[Player], object]
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+
+merge_hooks: list[MergeHook] = []
+delete_hooks: list[PlayerHook] = []
+change_hooks: list[PlayerHook] = []
+exporters: dict[str, Exporter] = {}
+games_tables: list[Callable[[Player], Table]] = []
+
+
+def on_merge(hook: MergeHook) -> MergeHook:
+    """Run once when a guest signs up or in. Both rows are locked; the guest's is deleted after."""
+    merge_hooks.append(hook)
+    return hook
+
+
+def on_delete(hook: PlayerHook) -> PlayerHook:
+    """Run before an account or an idle guest is deleted."""
+    delete_hooks.append(hook)
+    return hook
+
+
+def on_change(hook: PlayerHook) -> PlayerHook:
+    """Run after a rename, a suspension, its end, or a change of privacy."""
+    change_hooks.append(hook)
+    return hook
+
+
+def exporter(name: str, export: Exporter) -> None:
+    """Add a section to the JSON export. Dates, UUIDs and decimals may be left as they are."""
+    exporters[name] = export
+
+
+def games_table(table: Callable[[Player], Table]) -> None:
+    """Supply the header and the rows of the CSV export. The last one registered is used."""
+    games_tables.append(table)

@@ -1,0 +1,70 @@
+"""Tells every request who sent it."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+from django.utils.functional import SimpleLazyObject
+
+from accounts.models import User
+from accounts.visitors import (
+    GUEST_COOKIE,
+    SEEN_EVERY,
+    player_of,
+    read_guest_key,
+    sign_guest_key,
+    suspension_notice,
+    visitor_of,
+)
+
+GUEST_COOKIE_AGE = timedelta(days=365)
+
+
+class VisitorMiddleware:
+    """Sets `request.visitor` and the lazy `request.player`, and keeps the guest cookie.
+
+    `request.player` is false, but not `None` itself, for a guest who has no row yet.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        user = request.user
+        if isinstance(user, User) and user.is_suspended:
+            notice = suspension_notice(user)
+            auth.logout(request)
+            messages.error(request, notice, fail_silently=True)
+        request.visitor = visitor_of(request)  # type: ignore[attr-defined]
+        request.player = SimpleLazyObject(lambda: player_of(request))  # type: ignore[attr-defined]
+        response = self.get_response(request)
+        _keep_guest_cookie(request, response)
+        return response
+
+
+def _keep_guest_cookie(request: HttpRequest, response: HttpResponse) -> None:
+    guest_key = visitor_of(request).guest_key
+    if guest_key is None:
+        # The guest has joined the account: whoever uses this browser next starts afresh.
+        if GUEST_COOKIE in request.COOKIES:
+            response.delete_cookie(GUEST_COOKIE, samesite="Lax")
+        return
+    if read_guest_key(request.COOKIES, max_age=SEEN_EVERY) == guest_key:
+        return
+    # A form posted from another site arrives without cookies and is refused; a new key in that
+    # answer would cost the guest their games. Feeds and probes need no key either.
+    is_page = response.get("Content-Type", "").startswith("text/html")
+    if response.status_code >= 400 or (request.method != "POST" and not is_page):
+        return
+    response.set_cookie(
+        GUEST_COOKIE,
+        sign_guest_key(guest_key),
+        max_age=GUEST_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    patch_cache_control(response, private=True)

@@ -1,0 +1,141 @@
+"""Accounts, and the players that own games whether or not they have an account."""
+
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.auth.models import UserManager as DjangoUserManager
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.lookalikes import name_key, skeleton, tidy_name
+
+LONGEST_NAME = 30
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # The end of a suspension that has none.
+
+
+class NameKeyField(models.TextField):  # type: ignore[type-arg]
+    """Follows the name on every save, `bulk_create` included."""
+
+    derive = staticmethod(name_key)
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        value = self.derive(model_instance.username)
+        setattr(model_instance, self.attname, value)
+        return value
+
+
+class SkeletonField(NameKeyField):
+    derive = staticmethod(skeleton)
+
+
+class UserManager(DjangoUserManager["User"]):
+    def named(self, name: str) -> models.QuerySet["User"]:
+        """Return the account with this name, if any, whatever its case and stray spaces."""
+        if "\0" in name:  # PostgreSQL refuses to compare it.
+            return self.none()
+        return self.filter(name_key=name_key(name))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    username = models.CharField("name", max_length=LONGEST_NAME, unique=True)
+    name_key = NameKeyField(unique=True, editable=False)
+    name_skeleton = SkeletonField(unique=True, editable=False)
+    email = models.EmailField(blank=True)
+    is_staff = models.BooleanField("staff status", default=False)
+    is_active = models.BooleanField("active", default=True)
+    date_joined = models.DateTimeField(default=timezone.now)
+    private = models.BooleanField("private profile", default=False)
+    is_bot = models.BooleanField("demo player", default=False)
+    suspended_until = models.DateTimeField(null=True, blank=True)
+    suspension_reason = models.TextField(blank=True)
+    renamed_at = models.DateTimeField(null=True, blank=True, editable=False)
+    recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = ["email"]
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["suspended_until"],
+                condition=Q(suspended_until__isnull=False),
+                name="user_suspended",
+            )
+        ]
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return tidy_name(username) if isinstance(username, str) else username
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > timezone.now()
+
+    @property
+    def suspended_for_good(self) -> bool:
+        return self.suspended_until == FOR_GOOD
+
+
+def not_suspended(prefix: str = "") -> Q:
+    """Match rows whose user is not suspended; guests match too.
+
+    `prefix` leads to the user: `Result.objects.filter(not_suspended("player__user"))`.
+    """
+    until = f"{prefix.removesuffix('__')}__suspended_until" if prefix else "suspended_until"
+    return Q(**{f"{until}__isnull": True}) | Q(**{f"{until}__lte": timezone.now()})
+
+
+def visitor_key(user_id: int | None, guest_key: str | None) -> str:
+    return f"guest-{guest_key}" if user_id is None else f"user-{user_id}"
+
+
+class Player(models.Model):
+    """The owner of games, statistics and preferences: an account, or a guest's browser."""
+
+    user = models.OneToOneField(
+        User, null=True, blank=True, on_delete=models.CASCADE, related_name="player"
+    )
+    guest_key = models.CharField(max_length=32, null=True, blank=True, unique=True)
+    preferences = models.JSONField(default=dict, blank=True)
+    last_seen = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(user__isnull=True, guest_key__isnull=False)
+                | Q(user__isnull=False, guest_key__isnull=True),
+                name="player_is_a_user_or_a_guest",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["last_seen"], condition=Q(user__isnull=True), name="guest_seen")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        # The number tells guests in one room apart.
+        return self.user.username if self.user else f"Guest {(self.pk or 0) % 10_000}"
+
+    @property
+    def is_guest(self) -> bool:
+        return self.user_id is None
+
+    @property
+    def is_private(self) -> bool:
+        return self.user is not None and self.user.private
+
+    @property
+    def key(self) -> str:
+        return visitor_key(self.user_id, self.guest_key)

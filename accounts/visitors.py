@@ -1,0 +1,125 @@
+"""Who is asking: an account, or a guest known only by a signed cookie.
+
+Guests stay anonymous to Django and have no session, so looking at a page writes nothing.
+"""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from importlib import import_module
+
+from django.conf import settings
+from django.contrib import auth
+from django.core import signing
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import Player, User, visitor_key
+
+GUEST_COOKIE = "guest"
+SEEN_EVERY = timedelta(days=1)
+
+
+class Suspended(Exception):
+    """The account is suspended. The text says until when, and why."""
+
+    def __init__(self, user: User) -> None:
+        super().__init__(suspension_notice(user))
+        self.user = user
+
+
+def suspension_notice(user: User) -> str:
+    if user.suspended_for_good:
+        term = "for good"
+    else:
+        end = timezone.localtime(user.suspended_until)
+        term = f"until {end.day} {end:%B %Y, %H:%M %Z}"
+    return f"This account is suspended {term}. Reason: {user.suspension_reason or 'none given'}"
+
+
+@dataclass(frozen=True)
+class Visitor:
+    user_id: int | None
+    guest_key: str | None = None
+
+    @property
+    def key(self) -> str:
+        return visitor_key(self.user_id, self.guest_key)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.user_id is None
+
+
+def _signer() -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt="accounts.guest")
+
+
+def sign_guest_key(guest_key: str) -> str:
+    """Return the value of the guest cookie."""
+    return _signer().sign(guest_key)
+
+
+def read_guest_key(cookies: dict[str, str], *, max_age: timedelta | None = None) -> str | None:
+    try:
+        return _signer().unsign(cookies.get(GUEST_COOKIE, ""), max_age=max_age)
+    except signing.BadSignature:
+        return None
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    """Return who sent a request. A newcomer gets a guest key, which the middleware hands over."""
+    if request.user.is_authenticated:
+        return Visitor(request.user.pk)
+    visitor: Visitor | None = getattr(request, "visitor", None)
+    if visitor is None or not visitor.is_guest:
+        visitor = Visitor(None, read_guest_key(request.COOKIES) or secrets.token_hex(16))
+        request.visitor = visitor  # type: ignore[attr-defined]
+    return visitor
+
+
+def visitor_of_cookies(cookies: dict[str, str]) -> Visitor | None:
+    """Return who opens a socket, or None if the cookies name nobody. Raise `Suspended`."""
+    if session_key := cookies.get(settings.SESSION_COOKIE_NAME):
+        request = HttpRequest()
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        user = auth.get_user(request)
+        if isinstance(user, User):
+            if user.is_suspended:
+                raise Suspended(user)
+            return Visitor(user.pk)
+    guest_key = read_guest_key(cookies)
+    return Visitor(None, guest_key) if guest_key else None
+
+
+def _lookup(visitor: Visitor) -> dict[str, int | str]:
+    if visitor.user_id is not None:
+        return {"user_id": visitor.user_id}
+    if not visitor.guest_key:
+        raise ValueError("A visitor needs a user or a guest key.")
+    return {"guest_key": visitor.guest_key}
+
+
+def find_player(visitor: Visitor) -> Player | None:
+    """Return the visitor's player; a guest who has never moved has none."""
+    return Player.objects.select_related("user").filter(**_lookup(visitor)).first()
+
+
+def ensure_player(visitor: Visitor) -> Player:
+    """Return the visitor's player, made if need be, and note that they were here today."""
+    player, _ = Player.objects.select_related("user").get_or_create(None, **_lookup(visitor))
+    now = timezone.now()
+    if now - player.last_seen >= SEEN_EVERY:
+        if not Player.objects.filter(pk=player.pk).update(last_seen=now):
+            return ensure_player(visitor)  # Purged or merged since the line above.
+        player.last_seen = now
+    return player
+
+
+def player_of(request: HttpRequest) -> Player | None:
+    """Return `request.player` as a plain value, for typed code and `is None`. One query at most."""
+    visitor = visitor_of(request)
+    found: dict[Visitor, Player | None] = request.__dict__.setdefault("_players", {})
+    if visitor not in found:
+        found[visitor] = find_player(visitor)
+    return found[visitor]
