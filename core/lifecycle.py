@@ -1,0 +1,59 @@
+"""What a worker does beside answering requests."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from core import broadcast, jobs, workshop
+from core.sockets import (
+    Application,
+    Close,
+    Receive,
+    Scope,
+    Send,
+    close_silent_sockets,
+    open_sockets,
+)
+from core.tasks import every, spawn
+
+STOP_SECONDS = 5
+
+_chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+    (1, close_silent_sockets),
+    (jobs.TICK_SECONDS, jobs.run_due_jobs),
+]
+_tasks: list[asyncio.Task[None]] = []
+
+
+def in_every_worker(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    """Repeat a chore on each worker's loop. Work to be done just once is a `jobs.periodic`."""
+    _chores.append((seconds, chore))
+
+
+async def start() -> None:
+    if not _tasks:
+        broadcast.start()
+        _tasks.extend(spawn(every(seconds, chore)) for seconds, chore in _chores)
+
+
+async def stop() -> None:
+    """Send every client off to reconnect, and wait for the sockets' last writes."""
+    for task in _tasks:
+        task.cancel()
+    deadline = time.monotonic() + STOP_SECONDS
+    while open_sockets and time.monotonic() < deadline:
+        for socket in open_sockets:
+            socket.hang_up(Close.TRY_AGAIN)
+        await asyncio.sleep(0.02)
+    for pool in (workshop.quick, workshop.slow, workshop.background):
+        pool.close()
+
+
+def with_background(application: Application) -> Application:
+    """Start with the first connection if nobody did sooner: Daphne sends no lifespan events."""
+
+    async def started(scope: Scope, receive: Receive, send: Send) -> None:
+        await start()
+        await application(scope, receive, send)
+
+    return started

@@ -1,0 +1,22 @@
+"""Short texts that players type for others to read."""
+
+import unicodedata
+
+from django.core.exceptions import ValidationError
+
+# Persian and the Indic scripts spell with the two joiners, and emoji are built with one.
+JOINERS = "\u200c\u200d"
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def clean_title(text: str, *, longest: int) -> str:
+    """Return a one-line name with its spaces tidied, or say what is wrong with it."""
+    title = " ".join(unicodedata.normalize("NFC", text.replace(BYTE_ORDER_MARK, "")).split())
+    if len(title) > longest:
+        raise ValidationError(f"Use at most {longest} characters; this has {len(title)}.")
+    for character in title:
+        if unicodedata.category(character) in {"Cc", "Cf", "Cs"} and character not in JOINERS:
+            raise ValidationError(f"Remove the invisible character U+{ord(character):04X}.")
+    if not title.strip(f"{JOINERS} "):
+        raise ValidationError("Enter a name.")
+    return title
