@@ -1,0 +1,120 @@
+// A JSON socket that keeps itself connected. It touches no element, so any page can use it.
+
+const HEARTBEAT_MS = 3000;
+const SILENCE_MS = 8000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+
+const SIGNED_OUT = 4401;
+const SUSPENDED = 4403;
+const TOO_FAST = 4429;
+
+/**
+ * Open `path` on this site and reopen it whenever it drops.
+ *
+ * `onOpen` runs after every (re)connection: subscribe or resend there. `onMessage` gets every
+ * message, pongs included. `onStatus` gets "open", "offline", or one of two ends that a reconnect
+ * cannot mend: "signed-out" (reload the page) and "suspended". `onPing` gets each round trip in ms.
+ */
+export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
+  const url = new URL(path, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  let socket = null;
+  let status = "connecting";
+  let failures = 0;
+  let retry = 0;
+  let heartbeat = 0;
+  let waitingSince = null;
+  let finished = false;
+
+  function setStatus(next) {
+    if (next === status) return;
+    status = next;
+    onStatus?.(next);
+  }
+
+  function send(message) {
+    if (socket?.readyState !== WebSocket.OPEN) return false;
+    socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  // Silence counts from an unanswered ping, not from the last message: a background tab's timers
+  // may sleep for a minute on a healthy link.
+  function beat() {
+    const now = performance.now();
+    if (waitingSince !== null && now - waitingSince > SILENCE_MS) return lose();
+    waitingSince ??= now;
+    send({ type: "ping", t: Math.round(now) });
+  }
+
+  function receive({ data }) {
+    const message = JSON.parse(data);
+    waitingSince = null;
+    failures = 0;
+    if (message.type === "pong") onPing?.(Math.round(performance.now() - message.t));
+    onMessage?.(message);
+  }
+
+  function connect() {
+    if (finished || socket) return;
+    clearTimeout(retry);
+    socket = new WebSocket(url);
+    waitingSince = performance.now();
+    heartbeat = setInterval(beat, HEARTBEAT_MS);
+    socket.onmessage = receive;
+    socket.onclose = ({ code }) => lose(code);
+    socket.onopen = () => {
+      waitingSince = null;
+      onOpen?.();
+      setStatus("open");
+      beat();
+    };
+  }
+
+  // A dead link may take minutes to report its close, so it is dropped without waiting for that.
+  function drop() {
+    clearTimeout(retry);
+    clearInterval(heartbeat);
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+
+  function lose(code) {
+    drop();
+    if (finished) return;
+    if (code === SIGNED_OUT || code === SUSPENDED) {
+      finished = true;
+      setStatus(code === SUSPENDED ? "suspended" : "signed-out");
+      return;
+    }
+    const backoff = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS);
+    const wait = code === TOO_FAST ? LONGEST_RETRY_MS : backoff;
+    // Jitter keeps a restarted server from meeting every player in the same instant.
+    retry = setTimeout(connect, wait * (0.75 + Math.random() / 2));
+    setStatus("offline");
+  }
+
+  const listening = new AbortController();
+  const listen = (type, handler) => addEventListener(type, handler, { signal: listening.signal });
+  listen("online", connect);
+  listen("offline", () => lose());
+  listen("pagehide", drop);
+  listen("pageshow", connect);
+  connect();
+
+  return {
+    /** Send now, or return false: nothing is queued. */
+    send,
+    close() {
+      finished = true;
+      listening.abort();
+      drop();
+    },
+    get status() {
+      return status;
+    },
+  };
+}
