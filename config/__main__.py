@@ -1,0 +1,3 @@
+from config.launcher.cli import main
+
+main()

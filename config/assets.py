@@ -1,0 +1,87 @@
+"""Static files, served under one fingerprint of them all: /static/<fingerprint>/games/board.js.
+
+A hash in each file's name would need the imports inside ES modules rewritten, which fails on
+cycles and computed paths. With the hash in the directory, relative imports work as written.
+"""
+
+import functools
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
+from servestatic import ServeStaticASGI
+from servestatic.compress import Compressor
+
+# A page that stays open through an upgrade can still load the modules that match it.
+VERSIONS_KEPT = 3
+
+
+def _found() -> Iterator[tuple[str, Any]]:
+    for finder in finders.get_finders():
+        yield from finder.list([".*"])
+
+
+@functools.cache
+def _sources() -> dict[str, Path]:
+    # Reversed, so that the first app with a name wins, as it does in Django.
+    return {name: Path(storage.path(name)) for name, storage in reversed(list(_found()))}
+
+
+@functools.cache
+def fingerprint() -> str:
+    digest = hashlib.sha256()
+    for name, source in sorted(_sources().items()):
+        digest.update(name.encode() + hashlib.sha256(source.read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
+class FingerprintedStorage(StaticFilesStorage):
+    def url(self, name: str | None) -> str:
+        return super().url(name if settings.DEVELOPING else f"{fingerprint()}/{name}")
+
+
+def collect() -> None:
+    """Copy and compress this version's files into the data directory, unless they are there."""
+    root = Path(settings.STATIC_ROOT)
+    version = root / fingerprint()
+    if version.is_dir():
+        version.touch()
+        return
+    root.mkdir(parents=True, exist_ok=True)
+    compressor = Compressor(use_brotli=False, use_zstd=False, quiet=True)
+    with tempfile.TemporaryDirectory(dir=root.parent, prefix="static-") as scratch:
+        draft = Path(scratch, "files")
+        for name, source in _sources().items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, draft / name)
+            if compressor.should_compress(name):
+                compressor.compress(str(draft / name))
+        try:
+            draft.rename(version)
+        except OSError:
+            if not version.is_dir():  # Otherwise another process got there first.
+                raise
+    for old in sorted(root.iterdir(), key=lambda path: path.stat().st_mtime)[:-VERSIONS_KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def with_static_files(application: Any) -> Any:
+    """Answer requests for static files before they cost a thread or a database connection."""
+    if settings.DEVELOPING:
+        server = ServeStaticASGI(application, autorefresh=True, max_age=0)
+        for location in {storage.location for _, storage in _found()}:
+            server.add_files(location, prefix=settings.STATIC_URL)
+        return server
+    collect()
+    return ServeStaticASGI(
+        application,
+        root=settings.STATIC_ROOT,
+        prefix=settings.STATIC_URL,
+        immutable_file_test=lambda path, url: True,
+    )

@@ -1,0 +1,1 @@
+"""The `beaconfield` command: starts what the site needs, then its workers."""

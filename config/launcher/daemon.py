@@ -1,0 +1,172 @@
+"""A private server process that runs for as long as anyone uses it.
+
+The site and any number of commands may share one. Three file locks, which the kernel releases
+however a process dies, keep them in step:
+
+- `control` is held while starting or stopping;
+- `users` is shared by everyone who needs the server, so the last to leave can tell;
+- `alive` is inherited by the server and its children. Unlike a process id, it cannot go stale.
+
+A server that outlives a `kill -9` of its user is adopted by the next one.
+"""
+
+import contextlib
+import fcntl
+import os
+import signal
+import stat
+import subprocess
+import tempfile
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any, Self
+
+from .errors import LaunchError
+
+# Recovery after a crash can take a while on a large database.
+PATIENCE_SECONDS = 300
+# A socket's whole path has about 100 bytes.
+LONGEST_SOCKET_DIRECTORY = 80
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+class Daemon(ABC):
+    name: str
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, data: Path) -> None:
+        self.state = data / "run" / self.name.lower()
+        self.log = data / f"{self.name.lower()}.log"
+        self.owner = (os.geteuid(), os.getegid())
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    @abstractmethod
+    def url(self) -> str: ...
+
+    @abstractmethod
+    def answers(self) -> bool: ...
+
+    @abstractmethod
+    def spawn(self, alive: int, **options: Any) -> subprocess.Popen[bytes]:
+        """Start the server, handing it the descriptor `alive`."""
+
+    def __enter__(self) -> Self:
+        self.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lease = (self.state / "users").open("ab")
+        fcntl.flock(self._lease, fcntl.LOCK_SH)
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._control():
+            with self._lease:
+                last = try_lock(self._lease)
+            if last:
+                self._stop(self.stop_signal)
+                with contextlib.suppress(OSError):
+                    self.sockets.rmdir()
+
+    @property
+    def sockets(self) -> Path:
+        return (self.state / "sockets").readlink()
+
+    @property
+    def pid(self) -> int:
+        return int((self.state / "pid").read_text())
+
+    def is_running(self) -> bool:
+        if self._process:
+            self._process.poll()
+        with (self.state / "alive").open("ab") as alive:
+            try:
+                fcntl.flock(alive, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+            return False
+
+    def start(self) -> None:
+        """Return once the server answers, whoever started it."""
+        with self._control():
+            started = False
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while time.monotonic() < deadline:
+                if self.is_running():
+                    if self.answers():
+                        return
+                elif started:
+                    break
+                else:
+                    self._launch()
+                    started = True
+                time.sleep(0.05)
+        raise LaunchError(f"{self.name} did not start: {self.last_words()} (see {self.log}).")
+
+    def stop(self, how: signal.Signals | None = None) -> None:
+        with self._control():
+            self._stop(how or self.stop_signal)
+
+    def last_words(self) -> str:
+        lines = self.log.read_text(errors="replace").strip().splitlines()[-10:] or ["no output"]
+        grave = [line for line in lines if "FATAL" in line or "error:" in line]
+        return (grave or lines)[-1].strip()
+
+    @contextlib.contextmanager
+    def _control(self) -> Iterator[None]:
+        with (self.state / "control").open("ab") as control:
+            fcntl.flock(control, fcntl.LOCK_EX)
+            yield
+
+    def _launch(self) -> None:
+        self._make_socket_directory()
+        with (self.state / "alive").open("ab") as alive, self.log.open("ab") as log:
+            fcntl.flock(alive, fcntl.LOCK_EX)
+            # In a session of its own, Ctrl-C does not stop it before the workers have finished.
+            self._process = self.spawn(
+                alive.fileno(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd="/",
+                start_new_session=True,
+            )
+        (self.state / "pid").write_text(str(self._process.pid))
+
+    def _stop(self, how: signal.Signals) -> None:
+        if not self.is_running():
+            return
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.pid, how)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.is_running() and time.monotonic() < deadline:
+            time.sleep(0.02)
+
+    def _make_socket_directory(self) -> None:
+        """Whoever can reach the socket is trusted, so its directory is private."""
+        with contextlib.suppress(OSError):
+            found = self.sockets.lstat()
+            ours = stat.S_ISDIR(found.st_mode) and found.st_uid == self.owner[0]
+            if ours and not found.st_mode & 0o077:
+                return  # Running workers know this address.
+        directory = self.state / "s"
+        usable = len(bytes(directory)) <= LONGEST_SOCKET_DIRECTORY and "," not in str(directory)
+        if usable and self.owner[0] == os.geteuid():
+            directory.mkdir(mode=0o700, exist_ok=True)
+        else:
+            directory = Path(tempfile.mkdtemp(prefix="beaconfield-", dir="/tmp"))
+            os.chown(directory, *self.owner)
+        (self.state / "sockets").unlink(missing_ok=True)
+        (self.state / "sockets").symlink_to(directory)

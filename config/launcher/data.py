@@ -1,0 +1,91 @@
+"""The data directory: its secret key, and the database that it began with."""
+
+import contextlib
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+import psycopg
+
+from config import environment
+
+from .daemon import Daemon
+from .errors import LaunchError
+from .postgres import Postgres, installations
+from .redis import Redis
+
+SQLITE_FILE = "beaconfield.sqlite3"
+
+
+def secret_key(data: Path) -> str:
+    path = data / "secret-key"
+    if not path.exists():
+        # A link appears whole or not at all, and the first of two racing starts wins.
+        with tempfile.NamedTemporaryFile("w", dir=data) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    if not (key := path.read_text().strip()):
+        raise LaunchError(f"{path} is empty: put the key back, or delete the file for a new one.")
+    return key
+
+
+def _check_reachable(url: str) -> None:
+    try:
+        psycopg.connect(url, connect_timeout=5).close()
+    except psycopg.OperationalError as error:
+        reason = str(error).splitlines()[0].removeprefix("connection failed: ")
+        raise LaunchError(f"Cannot reach the database in DATABASE_URL: {reason}") from None
+    except psycopg.ProgrammingError:  # Its message would quote the password.
+        raise LaunchError(
+            "DATABASE_URL must be an address like postgres://user:password@host/name."
+        ) from None
+
+
+def _uses_sqlite(data: Path) -> bool:
+    if (data / "postgres").exists():
+        return False
+    return (data / SQLITE_FILE).exists() or not installations()
+
+
+@contextlib.contextmanager
+def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
+    """Start the private servers that are needed, and put their addresses in the environment.
+
+    A management command has no workers.
+    """
+    data = environment.data_directory()
+    data.mkdir(mode=0o700 if os.geteuid() else 0o711, parents=True, exist_ok=True)
+    if not environment.text("BEACONFIELD_SECRET_KEY"):
+        os.environ["BEACONFIELD_SECRET_KEY"] = secret_key(data)
+    daemons: list[Daemon] = []
+    with contextlib.ExitStack() as stack:
+
+        def use(daemon: Daemon, variable: str) -> None:
+            daemons.append(stack.enter_context(daemon))
+            os.environ[variable] = daemon.url
+
+        if not environment.redis_url():
+            redis = Redis(data)
+            # A command joins a running site's Redis, so that open pages hear what it changes.
+            if workers > 1 or (not workers and redis.state.exists() and redis.is_running()):
+                use(redis, "REDIS_URL")
+
+        if url := environment.database_url():
+            if not url.startswith("sqlite"):
+                _check_reachable(url)
+        elif _uses_sqlite(data):
+            if workers:
+                began = (data / SQLITE_FILE).exists()
+                why = "this data directory began with it" if began else "no PostgreSQL was found"
+                print(f"Using SQLite, because {why}.", file=sys.stderr)
+            os.environ["DATABASE_URL"] = f"sqlite:///{quote(str(data / SQLITE_FILE))}"
+        else:
+            use(Postgres(data, connections=100 + workers * environment.pool_size()), "DATABASE_URL")
+        yield daemons

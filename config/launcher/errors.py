@@ -1,0 +1,2 @@
+class LaunchError(Exception):
+    """Something that the operator must put right. The message is one line, and says what."""

@@ -1,0 +1,53 @@
+"""Brings the database up to date, once, however many processes start together."""
+
+import contextlib
+import fcntl
+import sys
+import time
+from collections.abc import Iterator
+
+import psycopg
+from django.contrib.auth import get_user_model
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+MIGRATION_LOCK = int.from_bytes(b"beacon")
+
+
+@contextlib.contextmanager
+def _migration_lock() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with open(f"{connection.settings_dict['NAME']}.lock", "ab") as lock:  # noqa: PTH123
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    # On a connection of its own, so the lock ends with it. Polled, because a waiting statement
+    # would hold up a migration that builds an index concurrently.
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:  # type: ignore[attr-defined]
+        ask = "SELECT 1 WHERE pg_try_advisory_lock(%s)"
+        while not holder.execute(ask, [MIGRATION_LOCK]).fetchone():
+            time.sleep(0.2)
+        yield
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def migrate() -> None:
+    with _migration_lock():
+        if _is_behind():
+            print("Bringing the database up to date.", file=sys.stderr, flush=True)
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+def has_administrator() -> bool:
+    return get_user_model().objects.filter(is_superuser=True).exists()
+
+
+def disconnect() -> None:
+    connection.close()
+    if hasattr(connection, "close_pool"):
+        connection.close_pool()

@@ -1,0 +1,149 @@
+"""Keeps N Daphne processes serving one listening socket."""
+
+import contextlib
+import errno
+import logging
+import os
+import resource
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from .daemon import Daemon
+from .errors import LaunchError
+
+logger = logging.getLogger(__name__)
+
+STOP_PATIENCE_SECONDS = 25
+BACKLOG = 4096
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bind before anything slow is started, so that a taken port is reported at once."""
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+    except UnicodeError:
+        raise LaunchError(f"Cannot listen on {host!r}: it is not a host's name.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise LaunchError(
+                f"Port {port} is already in use: choose another with --port."
+            ) from None
+        reason = str(error.strerror).partition(" (while")[0]
+        raise LaunchError(f"Cannot listen on {host!r}, port {port}: {reason}.") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if host in ("0.0.0.0", "::"):
+        host = "localhost"
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _allow_many_sockets() -> None:
+    """The usual limit of 1,024 open files would be a limit on players."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, 10_240):
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+            return
+
+
+class Worker:
+    """A Daphne process on a line: it writes to it when ready, and stops when the line closes.
+
+    The kernel closes the line when the supervisor dies, so no worker is left holding the port.
+    """
+
+    def __init__(self, listener: socket.socket) -> None:
+        self.line, theirs = socket.socketpair()
+        self.ready = False
+        descriptors = [listener.fileno(), theirs.fileno()]
+        # -P keeps a `config` in the current directory from hiding ours.
+        command = [sys.executable, "-P", "-m", "config.launcher.worker", *map(str, descriptors)]
+        search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+        with theirs:
+            self.process = subprocess.Popen(
+                command,
+                pass_fds=descriptors,
+                stdin=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search))},
+            )
+
+    def fileno(self) -> int:
+        return self.line.fileno()
+
+    def finish(self, deadline: float) -> int:
+        self.line.close()
+        try:
+            return self.process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            return self.process.wait()
+
+
+class Supervisor:
+    def __init__(self, listener: socket.socket, count: int, daemons: list[Daemon]) -> None:
+        self.listener = listener
+        self.count = count
+        self.daemons = daemons
+        self.workers: list[Worker] = []
+        self.serving = False
+
+    def run(self, when_ready: Callable[[], None]) -> None:
+        """Serve until interrupted, replacing whatever dies."""
+        _allow_many_sockets()
+        try:
+            while True:
+                while len(self.workers) < self.count:
+                    self.workers.append(Worker(self.listener))
+                for worker in select.select(self.workers, [], [], 1)[0]:
+                    self._hear(worker)
+                if not self.serving and all(worker.ready for worker in self.workers):
+                    self.serving = True
+                    when_ready()
+                self._revive_daemons()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self._stop()
+
+    def _hear(self, worker: Worker) -> None:
+        if worker.line.recv(1):
+            worker.ready = True
+            return
+        self.workers.remove(worker)
+        status = worker.finish(time.monotonic() + STOP_PATIENCE_SECONDS)
+        if not self.serving:
+            raise LaunchError(f"A worker ended with status {status} before it could serve.")
+        logger.error("Worker %s ended with status %s; starting another", worker.process.pid, status)
+        if not worker.ready:
+            time.sleep(1)
+
+    def _revive_daemons(self) -> None:
+        for daemon in self.daemons:
+            if not daemon.is_running():
+                logger.error("%s has stopped; starting it again", daemon.name)
+                try:
+                    daemon.start()
+                except LaunchError as error:
+                    logger.error("%s", error)
+
+    def _stop(self) -> None:
+        # A second Ctrl-C must not cut the orderly stop short.
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(stop, signal.SIG_IGN)
+        self.listener.close()
+        for worker in self.workers:
+            worker.line.close()
+        deadline = time.monotonic() + STOP_PATIENCE_SECONDS
+        for worker in self.workers:
+            worker.finish(deadline)

@@ -1,0 +1,53 @@
+"""The database, the cache and the channel layer."""
+
+from typing import Any
+
+import environ
+
+from config import environment
+
+# Without the launcher there is no database: enough for tools that only read the models.
+_database: dict[str, Any] = environ.Env.db_url_config(
+    environment.database_url() or "sqlite://:memory:"
+)
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # A deferred transaction that starts to write fails at once instead of waiting its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+else:
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        "application_name": "beaconfield",
+        "pool": {
+            "min_size": 2,
+            # For each worker: pages, the move writer and periodic jobs. Sockets hold none.
+            "max_size": environment.pool_size(),
+            "timeout": 10,
+            # The pool doubles its wait between attempts; a short series keeps recovery quick.
+            "reconnect_timeout": 2,
+        },
+        **_database.get("OPTIONS", {}),
+    }
+DATABASES = {"default": _database}
+
+REDIS_URL = environment.redis_url()
+
+# Rate limits live in the cache, and Django's default of 300 entries would forget them.
+_cache: dict[str, Any] = {
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "OPTIONS": {"MAX_ENTRIES": 50_000},
+}
+# A process reaches its own sockets directly. The layer only joins processes.
+CHANNEL_LAYERS: dict[str, Any] = {}
+if REDIS_URL:
+    _cache |= {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL}
+    CHANNEL_LAYERS["default"] = {
+        # The list-based layer drops idle listeners, and does not outlive a Redis restart.
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": "beaconfield"},
+    }
+CACHES = {"default": _cache | {"KEY_PREFIX": "beaconfield"}}

@@ -1,0 +1,9 @@
+#!/usr/bin/env python
+"""Runs a management command on the site's data, as `scripts/run COMMAND` does."""
+
+import sys
+
+from config.launcher.cli import main
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["help"])

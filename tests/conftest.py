@@ -1,0 +1,39 @@
+"""Every run gets a throwaway PostgreSQL, or SQLite with BEACONFIELD_TEST_DATABASE=sqlite."""
+
+import hypothesis
+import pytest
+from django.core.cache import cache
+from django.db import connection
+
+from tests.support.database import *  # noqa: F403
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
+
+
+def pytest_report_header():
+    return f"database: {connection.display_name}"
+
+
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker("browser")
+    if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
+        item.add_marker(pytest.mark.skip(reason="needs PostgreSQL"))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    # Playwright keeps an event loop running in this thread, which async tests cannot share.
+    items.sort(key=lambda item: "chromium" in item.fixturenames)
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache():
+    cache.clear()
