@@ -1,0 +1,128 @@
+"""Chromium, with pages that fail their test on any error."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error, expect, sync_playwright
+
+from .sites import missing, session_cookies
+
+__all__ = ["browser_problems", "chromium", "new_page", "pytest_runtest_call"]
+
+PATIENCE_MS = 30_000
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+NETWORK_ERRORS = r"net::ERR_|WebSocket|Failed to fetch|htmx:(sendError|afterRequest)"
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+    console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
+
+
+def installed_chromium():
+    """Return the machine's own browser, or None for the one that Playwright fetches."""
+    if chosen := os.environ.get("BEACONFIELD_CHROMIUM"):
+        return chosen
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    names.append("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright's loop runs in this thread, but only while a test waits for the browser.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        path = installed_chromium()
+        if not Path(path or playwright.chromium.executable_path).exists():
+            missing("no Chromium was found")
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=path, args=["--disable-gpu", "--disable-quic"]
+            )
+        except Error as error:
+            missing(f"Chromium would not start: {error.message.splitlines()[0]}")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browser_problems():
+    """The console errors, uncaught exceptions and CSP violations that nobody expected."""
+    return []
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    problems = item.funcargs.get("browser_problems", [])
+    try:
+        result = yield
+    finally:
+        if problems:
+            print("The browser reported:", *problems, sep="\n  ")
+    if problems:
+        pytest.fail("The browser reported:\n" + "\n".join(problems), pytrace=False)
+    return result
+
+
+@pytest.fixture
+def new_page(chromium, transactional_db, browser_problems, request):
+    """Open a page in a browser profile of its own. Paths given to `goto` are the site's.
+
+    `user` is signed in. `site` defaults to the shared one. `expect_errors` is a pattern for
+    errors that the test provokes; `network_errors` expects those of a lost connection.
+    Other options go to Playwright's `new_context`.
+    """
+    contexts = []
+
+    def open_page(
+        *,
+        phone=False,
+        dark=False,
+        user=None,
+        site=None,
+        network_errors=False,
+        expect_errors=None,
+        **options,
+    ):
+        site = site or request.getfixturevalue("site")
+        expected = [p for p in (expect_errors, network_errors and NETWORK_ERRORS) if p]
+
+        def report(problem):
+            if not any(re.search(pattern, problem) for pattern in expected):
+                browser_problems.append(problem)
+
+        def heard(message):
+            if message.type == "error":
+                report(f"{message.text} ({message.location['url']})")
+
+        defaults = {"base_url": site.url, "color_scheme": "dark" if dark else "light"}
+        context = chromium.new_context(**defaults | (PHONE if phone else DESKTOP) | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("console", heard)
+        context.on("weberror", lambda event: report(event.error.stack or event.error.message))
+        if user:
+            cookies = session_cookies(user).items()
+            context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+def assert_accessible(page):
+    """Fail on anything that axe finds against WCAG 2.2 AA."""
+    results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
+    found = [
+        f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+        for violation in results.response["violations"]
+        for node in violation["nodes"]
+    ]
+    assert not found, f"{page.url} is not accessible:\n" + "\n".join(found)
