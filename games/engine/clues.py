@@ -1,0 +1,114 @@
+"""What a player sees, as clues, and the cheap reasoning on them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .bits import BitGrid, bit_grid_of, bits_of
+from .grid import read_drawing
+
+Clue = tuple[int, int]
+"""A mask of closed cells, and how many mines lie among them."""
+
+_CLOSED_BITS = str.maketrans("012345678#F?", "000000000111")
+
+
+class Contradiction(ValueError):
+    """No layout of mines fits the clues."""
+
+    def __init__(self, message: str = "No layout of mines fits these numbers.") -> None:
+        super().__init__(message)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A view and its total of mines. Marks are never trusted, so they are just closed cells."""
+
+    grid: BitGrid
+    closed: int
+    mines: int
+    clues: dict[int, Clue]
+    """The clue of each number that has a closed neighbour, by the number's bit."""
+
+    @classmethod
+    def from_view(cls, view: str, mines: int) -> "Position":
+        plain, symbols = read_drawing(view, "012345678#F?")
+        grid = bit_grid_of(plain.width, plain.height)
+        padded = plain.draw(symbols).replace("\n", "0")
+        closed = int(padded.translate(_CLOSED_BITS)[::-1], 2)
+        if not 0 <= mines <= closed.bit_count():
+            raise Contradiction(f"{mines} mines cannot lie in {closed.bit_count()} closed cells.")
+        clues = {}
+        for bit, ring in grid.rings.items():
+            symbol = padded[bit]
+            if symbol in "#F?":
+                continue
+            cells, number = ring & closed, int(symbol)
+            if number > cells.bit_count():
+                raise Contradiction(
+                    f"The {number} at {grid.cell_at[bit]} has too few closed neighbours."
+                )
+            if cells:
+                clues[bit] = (cells, number)
+        return cls(grid, closed, mines, clues)
+
+
+def cells_of(clues: Iterable[Clue]) -> int:
+    mask = 0
+    for cells, _ in clues:
+        mask |= cells
+    return mask
+
+
+def settle(clues: Iterable[Clue], safe: int = 0, mines: int = 0) -> tuple[int, int, list[Clue]]:
+    """Apply the one-number rules until they give no more.
+
+    Return the safe cells, the mines, and what the clues still say about the other cells.
+    """
+    known = safe | mines
+    while True:
+        before = known
+        rest = []
+        for cells, need in clues:
+            if decided := cells & known:
+                need -= (decided & mines).bit_count()
+                cells ^= decided
+            size = cells.bit_count()
+            if 0 < need < size:
+                rest.append((cells, need))
+            elif need == 0:
+                known |= cells
+            elif need == size:
+                known |= cells
+                mines |= cells
+            else:
+                raise Contradiction
+        if known == before:
+            return known ^ mines, mines, rest
+        # Going back the other way carries a chain of deductions in either direction.
+        clues = reversed(rest)
+
+
+def split(clues: Iterable[Clue]) -> list[list[Clue]]:
+    """Part the clues into regions that share no cell, the smallest first."""
+    regions: list[tuple[int, list[Clue]]] = []
+    for clue in sorted(set(clues)):
+        reach, members = clue[0], [clue]
+        apart = []
+        for region in regions:
+            if region[0] & clue[0]:
+                reach |= region[0]
+                members = region[1] + members
+            else:
+                apart.append(region)
+        apart.append((reach, members))
+        regions = apart
+    return sorted((members for _, members in regions), key=len)
+
+
+def clues_by_cell(clues: Iterable[Clue]) -> dict[int, list[int]]:
+    """Map each cell's bit to the places, in ``clues``, of those that touch it."""
+    touching: dict[int, list[int]] = {}
+    for place, (cells, _) in enumerate(clues):
+        for bit in bits_of(cells):
+            touching.setdefault(bit, []).append(place)
+    return touching

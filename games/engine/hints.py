@@ -1,0 +1,164 @@
+"""What the solver tells a player: a hint during a game, and what went wrong after a loss."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .board import MINE, Board
+from .grid import Cell, read_drawing
+from .proof import Proof, Study
+from .solver import SOLVER_STEPS, Analysis
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """A safe cell to open, and why.
+
+    ``guess`` is true only where a guess is known to be needed. A search that was cut short and
+    proved nothing leaves both it and ``complete`` false.
+    """
+
+    cell: Cell
+    numbers: frozenset[Cell]
+    mines: frozenset[Cell]
+    uses_mine_count: bool
+    pattern: str | None
+    lifts_beacon: bool
+    guess: bool
+    complete: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LossExplanation:
+    """What could be known just before the fatal move.
+
+    ``risk`` is the chance that the opened cell was a mine (the highest, if a chord set off
+    several), and ``best_risk`` the lowest on the field; either is None if it is not known.
+    """
+
+    safe: frozenset[Cell]
+    proof: Proof | None
+    forced: bool
+    risk: float | None
+    best_risk: float | None
+    wrong_beacons: frozenset[Cell]
+    complete: bool
+    text: str
+
+
+def choose_hint(board: Board, view: str, *, steps: int = SOLVER_STEPS) -> Hint:
+    """Pick the cell that is simplest to prove safe, preferring one without a beacon.
+
+    The layout is consulted only when nothing can be proven.
+    """
+    grid, symbols = read_drawing(view, "012345678#F?")
+    if (grid.width, grid.height) != (board.width, board.height):
+        raise ValueError("The view is not the size of the board.")
+    shown = dict(zip(grid.cells, symbols, strict=True))
+    study = Study(view, board.mine_count, steps)
+    analysis = study.analysis
+    unmarked = [cell for cell in analysis.safe if shown[cell] != "F"]
+    proof = study.simplest(unmarked or analysis.safe)
+    if proof:
+        cell, text = proof.cell, proof.text
+    else:
+        cell = _best_guess(board, symbols, analysis)
+        text = (
+            "No cell could be proven safe, so a guess was needed. The hint opened a safe one."
+            if analysis.complete
+            else "This position is too tangled to search in full, so there may be a deduction"
+            " that the hint missed. It opened a safe cell."
+        )
+    lifts_beacon = shown[cell] == "F"
+    if lifts_beacon:
+        text += " Your beacon there was wrong, so it has been lifted."
+    return Hint(
+        cell=cell,
+        numbers=proof.numbers if proof else frozenset(),
+        mines=proof.mines if proof else frozenset(),
+        uses_mine_count=bool(proof and proof.uses_mine_count),
+        pattern=proof.pattern if proof else None,
+        lifts_beacon=lifts_beacon,
+        guess=proof is None and analysis.complete,
+        complete=analysis.complete,
+        text=text,
+    )
+
+
+def _best_guess(board: Board, symbols: str, analysis: Analysis) -> Cell:
+    """Pick a truly safe cell that helps: beside the open area, and one a good guess would try."""
+    grid = board.grid
+
+    def rank(index: int) -> tuple[bool, bool, float]:
+        inland = not any(symbols[i].isdigit() for i in grid.around[index])
+        return symbols[index] == "F", inland, analysis.probability.get(grid.cells[index], 1.0)
+
+    closed = [i for i, n in enumerate(board.numbers) if n != MINE and not symbols[i].isdigit()]
+    if not closed:
+        raise ValueError("Every safe cell is open already.")
+    return grid.cells[min(closed, key=rank)]
+
+
+def explain_loss(
+    view: str,
+    mines: int,
+    exploded: Iterable[Cell],
+    wrong_beacons: Iterable[Cell] = (),
+    *,
+    steps: int = SOLVER_STEPS,
+) -> LossExplanation:
+    """Judge a fatal move from the view just before it.
+
+    ``wrong_beacons`` are those around a fatal chord; for a plain open there are none.
+    """
+    study = Study(view, mines, steps)
+    analysis, wrong = study.analysis, frozenset(wrong_beacons)
+    chances = analysis.probability
+    risk = max((chances[cell] for cell in exploded if cell in chances), default=None)
+    known = analysis.complete or analysis.safe
+    best_risk = min(chances.values(), default=None) if known else None
+    forced = analysis.complete and not analysis.safe
+
+    sentences = []
+    if len(wrong) == 1:
+        sentences.append("Your chord trusted a wrong beacon.")
+    elif wrong:
+        sentences.append(f"Your chord trusted {len(wrong)} wrong beacons.")
+    if forced:
+        sentences.append("No cell could be proven safe, so this was a forced guess.")
+    if risk is not None:
+        sentences.append(
+            "The cell that went off could be proven to be a mine."
+            if risk == 1
+            else f"The chance of a mine in the cell that went off was {_percent(risk)}."
+        )
+    if analysis.safe:
+        count = len(analysis.safe)
+        cells = "the highlighted cell was" if count == 1 else f"the {count} highlighted cells were"
+        sentences.append(f"No guess was needed: {cells} provably safe.")
+    elif best_risk is None:
+        sentences.append("The position was too tangled to tell whether a safe cell could be found.")
+    elif risk == best_risk:
+        sentences.append("No cell had better odds.")
+    else:
+        close = risk is not None and _percent(risk) == _percent(best_risk)
+        odds = "only slightly better odds" if close else f"a risk of {_percent(best_risk)}"
+        sentences.append(f"The safest cell had {odds}.")
+    return LossExplanation(
+        safe=analysis.safe,
+        # Proving a wrong beacon's cell safe shows the very mistake that lost the game.
+        proof=study.simplest(wrong & analysis.safe or analysis.safe),
+        forced=forced,
+        risk=risk,
+        best_risk=best_risk,
+        wrong_beacons=wrong,
+        complete=analysis.complete,
+        text=" ".join(sentences),
+    )
+
+
+def _percent(chance: float) -> str:
+    """Round a chance, but never to a certainty."""
+    if chance < 0.01:
+        return "under 1%"
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}"

@@ -1,0 +1,83 @@
+"""The simplest proof that a cell is safe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from .bits import bits_of
+from .clues import Position
+from .grid import Cell, grid_of
+from .necessity import Prover
+from .patterns import describe
+from .solver import SOLVER_STEPS, analyse_position, deduce
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Why ``cell`` is safe: ``numbers`` show it, with the mine count if that is needed.
+
+    ``mines`` are the cells that those numbers force. Dropping any one number breaks the proof,
+    unless the search ran past its bound and ``minimal`` is false.
+    """
+
+    cell: Cell
+    numbers: frozenset[Cell]
+    mines: frozenset[Cell]
+    uses_mine_count: bool
+    pattern: str | None
+    text: str
+    minimal: bool = True
+
+
+class Study:
+    """A view, analysed once, from which any of its safe cells can be proven."""
+
+    def __init__(self, view: str, mines: int, steps: int = SOLVER_STEPS) -> None:
+        self.position = Position.from_view(view, mines)
+        self._steps = steps
+        self._found = deduce(self.position.clues.values(), steps)
+        self.analysis = analyse_position(self.position, self._found, steps)
+
+    def simplest(self, cells: Iterable[Cell]) -> Proof | None:
+        """Prove one of these cells safe: without the mine count if possible, by fewest numbers."""
+        position, found = self.position, self._found
+        safe = position.grid.mask(self.analysis.safe.intersection(cells))
+        if not safe:
+            return None
+        with_count = not safe & found.safe
+        targets = bits_of(safe if with_count else safe & found.safe)[::-1]
+        example = found.mines
+        for region in found.regions:
+            example |= region.example()
+        prover = Prover(position, example, self._steps)
+        shortest, minimal = None if with_count else prover.fewest(targets), True
+        if shortest is None:
+            shortest, minimal = prover.pared(targets, with_count=with_count)
+        target, numbers = shortest
+        pattern, text = describe(position, target, numbers, with_count=with_count)
+        return Proof(
+            cell=position.grid.cell_at[target],
+            numbers=frozenset(position.grid.cell_at[bit] for bit in numbers),
+            mines=self._forced_by(numbers, with_count=with_count),
+            uses_mine_count=with_count,
+            pattern=pattern,
+            text=text,
+            minimal=minimal,
+        )
+
+    def _forced_by(self, numbers: frozenset[int], *, with_count: bool) -> frozenset[Cell]:
+        part = replace(self.position, clues={bit: self.position.clues[bit] for bit in numbers})
+        found = deduce(part.clues.values(), self._steps)
+        if with_count:
+            return analyse_position(part, found, self._steps).mines
+        return part.grid.cells(found.mines)
+
+
+def prove(
+    view: str, mines: int, cell: Cell | None = None, *, steps: int = SOLVER_STEPS
+) -> Proof | None:
+    """Return the simplest deduction of a safe cell, or of the given one; None if there is none."""
+    study = Study(view, mines, steps)
+    if cell is None:
+        return study.simplest(study.analysis.safe)
+    grid_of(study.position.grid.width, study.position.grid.height).index(*cell)
+    return study.simplest([cell])
