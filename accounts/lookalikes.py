@@ -3,14 +3,16 @@
 import unicodedata
 from functools import cache
 
-# Persian and the Indic scripts spell with these; they change a shape and have none themselves.
-JOINERS = "\u200c\u200d"
+from core.text import BYTE_ORDER_MARK, JOINERS
+
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc", "'"))
 
 
 def tidy_name(text: str) -> str:
     """Return a name as it is stored: one form for each letter, single spaces, plain apostrophes."""
-    composed = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES).strip().strip("\ufeff"))
+    composed = unicodedata.normalize(
+        "NFKC", text.translate(_APOSTROPHES).replace(BYTE_ORDER_MARK, "")
+    )
     # NFKC splits the Thai and Lao vowel AM in two, which nobody types.
     composed = composed.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
     return " ".join(composed.split())
@@ -18,7 +20,12 @@ def tidy_name(text: str) -> str:
 
 def name_key(text: str) -> str:
     """Return what is equal for every way of typing one name."""
-    return tidy_name(tidy_name(text).casefold())
+    return tidy_name(_fold_case(tidy_name(text)))
+
+
+def _fold_case(text: str) -> str:
+    # Turkish pairs I with ı and İ with i, so all four must fold to one letter.
+    return text.casefold().replace("ı", "i").replace("i\u0307", "i")
 
 
 def skeleton(text: str) -> str:
@@ -29,7 +36,7 @@ def skeleton(text: str) -> str:
     """
     shapes = _prototypes()
     plain = unicodedata.normalize("NFKD", tidy_name(text)).translate(shapes)
-    plain = unicodedata.normalize("NFD", plain.casefold()).translate(shapes)
+    plain = unicodedata.normalize("NFD", _fold_case(plain)).translate(shapes)
     return "".join(letter for letter in plain.casefold() if letter not in JOINERS)
 
 
@@ -53,4 +60,4 @@ def _prototypes() -> dict[int, str]:
         other = others[0]
         if len(other) > 1 or len(alike[other]) > 1 or plainness(other) < plainness(character):
             prototypes[ord(character)] = unicodedata.normalize("NFD", other)
-    return prototypes
+    return prototypes | {ord("_"): " "}  # An underlined link hides an underscore.

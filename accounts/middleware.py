@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -19,6 +20,7 @@ from accounts.visitors import (
     suspension_notice,
     visitor_of,
 )
+from core.sockets import Close, close_sockets
 
 GUEST_COOKIE_AGE = timedelta(days=365)
 
@@ -42,7 +44,19 @@ class VisitorMiddleware:
         request.player = SimpleLazyObject(lambda: player_of(request))  # type: ignore[attr-defined]
         response = self.get_response(request)
         _keep_guest_cookie(request, response)
+        for key in request.__dict__.get("_signed_out", ()):
+            close = partial(close_sockets, key, Close.SIGNED_OUT)
+            response._resource_closers.append(close)  # type: ignore[attr-defined]
         return response
+
+
+def close_sockets_after(request: HttpRequest, key: str) -> None:
+    """Close a visitor's sockets once this request's answer has been sent.
+
+    Their other tabs reload at once. Any sooner and they would do it with the old cookies, show
+    the old visitor, and could even wipe the new session's cookie.
+    """
+    request.__dict__.setdefault("_signed_out", []).append(key)
 
 
 def _keep_guest_cookie(request: HttpRequest, response: HttpResponse) -> None:

@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.auth.models import UserManager as DjangoUserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.lookalikes import name_key, skeleton, tidy_name
+from accounts.names import LONGEST_NAME, check_spelling
 
-LONGEST_NAME = 30
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # The end of a suspension that has none.
 
 
@@ -41,9 +42,23 @@ class UserManager(DjangoUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
 
+    def check_free(self, name: str, *, owner: "User | None" = None) -> None:
+        """Refuse a name that someone other than `owner` has, or seems to have."""
+        others = self.exclude(pk=owner.pk) if owner else self.all()
+        if others.filter(name_key=name_key(name)).exists():
+            raise ValidationError("That name is taken. Letter case makes no difference.", "taken")
+        if twin := others.filter(name_skeleton=skeleton(name)).first():
+            raise ValidationError(f"That name looks too like “{twin}”, which is taken.", "alike")
+
+    def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "User":
+        self.check_free(username)  # `createsuperuser` reports this, but not an IntegrityError.
+        return super().create_superuser(username, *args, **kwargs)
+
 
 class User(AbstractBaseUser, PermissionsMixin):
-    username = models.CharField("name", max_length=LONGEST_NAME, unique=True)
+    username = models.CharField(
+        "name", max_length=LONGEST_NAME, unique=True, validators=[check_spelling]
+    )
     name_key = NameKeyField(unique=True, editable=False)
     name_skeleton = SkeletonField(unique=True, editable=False)
     email = models.EmailField(blank=True)

@@ -2,10 +2,18 @@
 
 from typing import Any
 
+from allauth.account.adapter import get_adapter
+from allauth.account.signals import password_changed, password_reset, password_set
+from django.contrib import messages
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 
+from accounts.middleware import close_sockets_after
 from accounts.models import Player, User
+from accounts.services import merge_guest
+from accounts.visitors import Visitor, read_guest_key
 
 
 @receiver(post_save, sender=User)
@@ -13,3 +21,23 @@ def give_every_user_a_player(instance: User, created: bool, raw: bool, **_: Any)
     # A signal, since sign-up, admin and `createsuperuser` share no other path.
     if created and not raw:
         Player.objects.create(user=instance)
+
+
+@receiver(user_logged_in)
+def bring_the_guest_along(request: HttpRequest, user: User, **_: Any) -> None:
+    if guest_key := read_guest_key(request.COOKIES):
+        if merge_guest(guest_key=guest_key, user=user):
+            messages.info(request, "What you played as a guest is now in your account.")
+        close_sockets_after(request, Visitor(None, guest_key).key)
+
+
+@receiver([user_logged_out, password_changed, password_reset, password_set])
+def close_the_users_sockets(request: HttpRequest, user: User | None, **_: Any) -> None:
+    # A socket checks its session only as it opens. Those that are still good come back.
+    if user is not None:
+        close_sockets_after(request, Visitor(user.pk).key)
+
+
+@receiver(password_reset)
+def forgive_failed_sign_ins(request: HttpRequest, user: User, **_: Any) -> None:
+    get_adapter(request).forget_failures(request, user)

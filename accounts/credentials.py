@@ -1,0 +1,75 @@
+"""The ways back into an account: a recovery code, an email address, the operator's link."""
+
+import hashlib
+import secrets
+from textwrap import wrap
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.urls import reverse
+
+from accounts.lookalikes import tidy_name
+from accounts.models import User
+
+# Crockford's base 32 leaves out the letters that are misread from paper.
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_MISREAD = str.maketrans("OIL", "011")
+_CODE_LENGTH = 20
+
+
+def _digest(code: str) -> str:
+    # A code has 100 random bits, so a quick hash is as safe as a slow one.
+    plain = "".join(filter(str.isalnum, tidy_name(code))).upper().translate(_MISREAD)
+    return hashlib.sha256(plain.encode()).hexdigest()
+
+
+def issue_recovery_code(*, user: User) -> str:
+    """Return a new code, which replaces the last. Only its hash is kept."""
+    code = "-".join(wrap("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)), 4))
+    user.recovery_digest = _digest(code)
+    user.save(update_fields=["recovery_digest"])
+    return code
+
+
+def holder_of_code(*, name: str, code: str) -> User | None:
+    return User.objects.named(name).filter(recovery_digest=_digest(code), is_active=True).first()
+
+
+def recover(*, user: User, password: str) -> str | None:
+    """Spend the code that `user` was found by. Return its successor, or None if it is spent."""
+    hashed = make_password(password)  # Slow, so not inside the transaction.
+    with transaction.atomic():
+        unspent = User.objects.filter(pk=user.pk, recovery_digest=user.recovery_digest)
+        if not unspent.update(password=hashed, recovery_digest=""):
+            return None
+        user.password = hashed
+        return issue_recovery_code(user=user)
+
+
+@transaction.atomic
+def change_email(*, user: User, email: str) -> EmailAddress | None:
+    """Set the address, or remove it with "". Return the address that needs confirming, if any.
+
+    A confirmed address stays in force until its successor is confirmed, so a typo loses nothing.
+    """
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    addresses = EmailAddress.objects.filter(user=user)
+    addresses.filter(verified=False).delete()
+    if addresses.filter(email=email).exists():
+        return None
+    at_once = not (email and settings.MAIL_ENABLED and addresses.exists())
+    if at_once:
+        addresses.delete()
+        user.email = email
+        user.save(update_fields=["email"])
+    return EmailAddress.objects.create(user=user, email=email, primary=at_once) if email else None
+
+
+def reset_link(user: User) -> str:
+    """Return a link that sets a new password once; only its path if the site has no set address."""
+    key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return f"{settings.SITE_URL}{reverse('account_reset_password_from_key', kwargs=key)}"

@@ -1,0 +1,65 @@
+"""A player's data, to take away."""
+
+import csv
+import io
+import unicodedata
+from datetime import date
+from decimal import Decimal
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.utils import is_mfa_enabled
+from django.utils import timezone
+
+from accounts import hooks
+from accounts.models import Player, User
+from accounts.preferences import preferences_of
+from core.text import BYTE_ORDER_MARK
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def everything(player: Player) -> dict[str, object]:
+    """Return all that the site keeps about a player, but for hashes and second-factor secrets."""
+    return {
+        "exported_at": timezone.now(),
+        "name": player.name,
+        "last_seen": player.last_seen,
+        "account": _account(player.user) if player.user else None,
+        "preferences": preferences_of(player).as_dict(),
+        **{name: export(player) for name, export in hooks.exporters.items()},
+    }
+
+
+def _account(user: User) -> dict[str, object]:
+    return {
+        "email": user.email,
+        "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "joined_at": user.date_joined,
+        "last_sign_in": user.last_login,
+        "renamed_at": user.renamed_at,
+        "private": user.private,
+        "staff": user.is_staff,
+        "two_factor": is_mfa_enabled(user),
+        "has_recovery_code": bool(user.recovery_digest),
+    }
+
+
+def games_csv(player: Player) -> str:
+    header, rows = hooks.games_tables[-1](player) if hooks.games_tables else ((), ())
+    text = io.StringIO()
+    text.write(BYTE_ORDER_MARK)  # Without it, Excel reads UTF-8 as the local code page.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Return a value that a spreadsheet shows and never runs. Numbers stay numbers."""
+    if value is None or isinstance(value, int | float | Decimal):
+        return value
+    if isinstance(value, date):
+        return value.isoformat()
+    text = str(value)
+    start = unicodedata.normalize("NFKC", text).lstrip()
+    return f"'{text}" if start.startswith(_FORMULA_STARTS) or text[:1].isspace() else text

@@ -1,0 +1,134 @@
+"""Forms for getting in, most of them allauth's in the site's words."""
+
+from typing import Any
+
+from allauth.account import forms as stock
+from allauth.mfa.base.forms import AuthenticateForm
+from allauth.mfa.totp.forms import ActivateTOTPForm
+from django import forms
+from django.conf import settings
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+
+from accounts.credentials import holder_of_code
+from accounts.forms.fields import (
+    NAME_HELP,
+    PASSWORD_HELP,
+    VERBATIM,
+    AddressField,
+    TidyField,
+    name_field,
+    password_field,
+    word_new_password,
+)
+from accounts.lookalikes import name_key
+from accounts.models import User
+from core.addresses import client_address
+from core.limits import allow
+
+WRONG_CODE = "That name and recovery code do not match. A code works only once."
+
+
+class SignupForm(stock.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        use = (
+            "Only for resetting your password and for security notices. Nobody else sees it."
+            if settings.MAIL_ENABLED
+            else "Only the site's operator sees it, to know you by if you are locked out."
+        )
+        self.fields["username"] = name_field(help_text=NAME_HELP)
+        self.fields["email"] = AddressField(label="Email (optional)", help_text=use, required=False)
+        word_new_password(self, "Password")
+
+
+class LoginForm(stock.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"] = name_field()
+        self.fields["password"] = password_field("Password")
+
+    def clean_login(self) -> str:
+        name: str = self.cleaned_data["login"]
+        if "@" in name and not User.objects.named(name).exists():
+            raise forms.ValidationError("Sign in with your player name, not your email address.")
+        return name
+
+
+class ChangePasswordForm(stock.ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["oldpassword"] = password_field("Current password")
+        word_new_password(self, "New password")
+
+
+class ResetPasswordForm(stock.ResetPasswordForm):  # type: ignore[misc]
+    email = AddressField(label="Email")
+
+    def clean_email(self) -> str:
+        # Not an address that only waits to replace another: it may be a typo, and a stranger's.
+        email: str = self.cleaned_data["email"]
+        self.users = list(User.objects.filter(email__iexact=email, is_active=True))
+        return email
+
+
+class ResetPasswordKeyForm(stock.ResetPasswordKeyForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        word_new_password(self, "New password")
+
+
+class RecoverForm(forms.Form):
+    name = name_field()
+    code = TidyField(
+        label="Recovery code", widget=forms.TextInput(VERBATIM | {"autocomplete": "off"})
+    )
+    password1 = password_field("New password", PASSWORD_HELP, new=True)
+    password2 = password_field("New password again", new=True)
+
+    user: User
+
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.address = client_address(request)
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password, User(username=self.cleaned_data.get("name", "")))
+        return password
+
+    def clean(self) -> None:
+        typed = self.cleaned_data
+        if self.errors:
+            return
+        if typed["password1"] != typed["password2"]:
+            self.add_error("password2", "You must type the same password each time.")
+            return
+        if not (
+            allow("recover-name", name_key(typed["name"]), limit=10, seconds=300)
+            and allow("recover-address", self.address, limit=150, seconds=300)
+        ):
+            raise forms.ValidationError("Too many tries. Wait five minutes, then try again.")
+        user = holder_of_code(name=typed["name"], code=typed["code"])
+        if user is None:
+            raise forms.ValidationError(WRONG_CODE)
+        self.user = user
+
+
+class DigitsField(TidyField):
+    """Authenticator apps show "123 456", and people type what they see."""
+
+    def __init__(self) -> None:
+        attrs = {"autocomplete": "one-time-code", "inputmode": "numeric"}
+        super().__init__(label="Code", widget=forms.TextInput(attrs))
+
+    def to_python(self, value: Any) -> str:
+        return super().to_python(value).replace(" ", "").replace("-", "")
+
+
+class SecondFactorForm(AuthenticateForm):  # type: ignore[misc]
+    code = DigitsField()
+
+
+class ActivateSecondFactorForm(ActivateTOTPForm):  # type: ignore[misc]
+    code = DigitsField()

@@ -1,0 +1,54 @@
+"""Fields that several forms share."""
+
+from typing import Any
+
+from allauth.account.fields import PasswordField
+from django import forms
+
+from accounts.lookalikes import tidy_name
+from accounts.names import LONGEST_NAME
+from core.text import BYTE_ORDER_MARK
+
+LONGEST_TYPED = 200  # Before tidying, which is not free.
+NAME_HELP = f"Other players see it. Up to {LONGEST_NAME} characters, in any script."
+PASSWORD_HELP = "At least 8 characters; not a common password, and not your name."
+# Phones would otherwise capitalise and "correct" what is typed.
+VERBATIM = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false", "dir": "auto"}
+
+
+class TidyField(forms.CharField):
+    """A short text, the same however it was spaced or composed."""
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        if len(text) > LONGEST_TYPED:
+            raise forms.ValidationError(f"That is far too long: it has {len(text):,} characters.")
+        return tidy_name(text)
+
+
+class AddressField(forms.EmailField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.EmailInput({"autocomplete": "email"})
+        super().__init__(max_length=254, widget=widget, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace(BYTE_ORDER_MARK, "").strip().lower()
+
+
+def name_field(label: str = "Name", help_text: str = "") -> TidyField:
+    widget = forms.TextInput(VERBATIM | {"autocomplete": "username"})
+    return TidyField(label=label, help_text=help_text, widget=widget)
+
+
+def password_field(label: str, help_text: str = "", *, new: bool = False) -> forms.CharField:
+    field: forms.CharField = PasswordField(
+        label=label, help_text=help_text, autocomplete="new-password" if new else "current-password"
+    )
+    return field
+
+
+def word_new_password(form: forms.BaseForm, label: str) -> None:
+    """Give one of allauth's pairs of password fields the site's wording."""
+    form.fields["password1"].label = label
+    form.fields["password1"].help_text = PASSWORD_HELP
+    form.fields["password2"].label = f"{label} again"

@@ -1,0 +1,37 @@
+from django import template
+from django.conf import settings
+from django.forms import BaseForm, BoundField
+from django.template import RequestContext
+from django.utils.http import urlencode
+
+from accounts import returning
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def return_path(context: RequestContext) -> str:
+    return returning.return_path(context.request)
+
+
+@register.simple_tag(takes_context=True)
+def next_query(context: RequestContext) -> str:
+    """Carry the way back along a link to another account page."""
+    path = return_path(context)
+    return f"?{urlencode({'next': path})}" if path else ""
+
+
+@register.simple_tag
+def mail_enabled() -> bool:
+    return bool(settings.MAIL_ENABLED)
+
+
+@register.filter
+def dressed(form: BaseForm) -> list[BoundField]:
+    """Return a form's fields without allauth's placeholders, the first wrong one in focus."""
+    fields = form.visible_fields()
+    for field in fields:
+        field.field.widget.attrs.pop("placeholder", None)
+    for field in [field for field in fields if field.errors][:1]:
+        field.field.widget.attrs["autofocus"] = True
+    return fields

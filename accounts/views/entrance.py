@@ -1,0 +1,95 @@
+"""Signing up, and getting back in without the password."""
+
+from typing import Any
+
+from allauth.account import signals
+from allauth.account import views as stock
+from allauth.account.adapter import get_adapter
+from allauth.account.decorators import secure_admin_login
+from allauth.account.utils import perform_login
+from allauth.mfa.base.views import AuthenticateView
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts import credentials
+from accounts.adapter import mail_failed
+from accounts.forms.entrance import WRONG_CODE, RecoverForm, ResetPasswordForm, SignupForm
+from accounts.models import User
+from accounts.returning import return_path
+from accounts.views.forms import bound
+
+
+def _show_recovery_code(request: HttpRequest, code: str) -> None:
+    # A notice rather than a page, so that signing up still leads straight to the game.
+    messages.warning(
+        request,
+        f"Write down your recovery code, {code}. It is shown only this once, and gets you back "
+        "in if you forget your password.",
+    )
+
+
+class SignupView(stock.SignupView):  # type: ignore[misc]
+    def form_valid(self, form: SignupForm) -> Any:
+        try:
+            response = super().form_valid(form)
+        except IntegrityError:
+            try:  # Someone may have taken the name since the form checked it.
+                User.objects.check_free(form.cleaned_data["username"])
+            except ValidationError as error:
+                if getattr(self, "user", None) is None:
+                    form.add_error("username", error)
+                    return self.form_invalid(form)
+            raise
+        if not (self.user.email and settings.MAIL_ENABLED) or mail_failed(self.request):
+            _show_recovery_code(self.request, credentials.issue_recovery_code(user=self.user))
+        return response
+
+
+class PasswordResetView(stock.PasswordResetView):  # type: ignore[misc]
+    def form_valid(self, form: ResetPasswordForm) -> Any:
+        if not settings.MAIL_ENABLED:
+            return self.form_invalid(form)  # The page says what to do instead.
+        response = super().form_valid(form)
+        return self.form_invalid(form) if mail_failed(self.request) else response
+
+
+class SecondFactorView(AuthenticateView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        # allauth takes a form without a code for a security key's, though those are turned off.
+        if request.method == "POST" and "code" not in request.POST:
+            return redirect("mfa_authenticate")
+        return super().dispatch(request, *args, **kwargs)
+
+
+@never_cache
+@sensitive_post_parameters()
+def recover(request: HttpRequest) -> HttpResponse:
+    form = RecoverForm(bound(request), request=request)
+    if form.is_valid():
+        user = form.user
+        if code := credentials.recover(user=user, password=form.cleaned_data["password1"]):
+            signals.password_reset.send(sender=User, request=request, user=user)
+            get_adapter(request).send_notification_mail("account/email/password_reset", user)
+            messages.success(request, "Your password is changed, and the old code is spent.")
+            _show_recovery_code(request, code)
+            # A second factor and a suspension hold here as at any sign-in.
+            response: HttpResponse = perform_login(request, user, redirect_url=return_path(request))
+            return response
+        form.add_error(None, WRONG_CODE)
+    return render(request, "accounts/recover.html", {"form": form})
+
+
+def _enter_admin(request: HttpRequest) -> HttpResponse:
+    return HttpResponseRedirect(return_path(request) or reverse("admin:index"))
+
+
+# Admin's own form has no throttle and no second factor, and allauth's wrapper would still let
+# staff use it to guess one another's passwords. So it is replaced, not wrapped.
+admin_login = secure_admin_login(_enter_admin)
