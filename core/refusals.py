@@ -9,10 +9,14 @@ LONGEST_QUOTE = 40
 
 
 class Refusal(Exception):
-    """Something that was asked for will not be done. The message is written for the player."""
+    """Something that was asked for will not be done. The message is written for the player.
 
-    def __init__(self, code: str, message: str, **details: Any) -> None:
+    A socket sends `details` along, and then closes with the code `close`, if there is one.
+    """
+
+    def __init__(self, code: str, message: str, *, close: int = 0, **details: Any) -> None:
         super().__init__(message)
+        self.close = close
         self.code = code
         self.message = message
         self.details = details

@@ -134,7 +134,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 open_sockets.discard(self)
 
     async def opened(self) -> None:
-        """Prepare for messages. A refusal here is sent, and the socket stays open."""
+        """Prepare for messages. A refusal here should carry a close code."""
 
     async def closed(self) -> None:
         """Clean up. Called however the socket ended, even if `opened` did not finish."""
@@ -193,13 +193,17 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             await work
         except Refusal as refusal:
-            self.reply(_error(refusal, message))
+            self.refuse(refusal, message)
         except DATABASE_AWAY as error:
             logger.warning("The database is away: %s", error)
-            away = Refusal("unavailable", "The site's database is away. Your game is safe.")
-            self.reply(_error(away, message))
             # Later moves must not overtake this one, so the client resends them all in order.
-            self.hang_up(Close.TRY_AGAIN)
+            away = "The site's database is away. Your game is safe."
+            self.refuse(Refusal("unavailable", away, close=Close.TRY_AGAIN), message)
+
+    def refuse(self, refusal: Refusal, cause: Message) -> None:
+        self.reply(_error(refusal, cause))
+        if refusal.close:
+            self.hang_up(Close(refusal.close))
 
 
 def pong(ping: Message) -> Message:

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-websocket_urlpatterns: list[URLPattern] = []
+from games.consumers import PlaySocket
+
+websocket_urlpatterns = [path("ws/play/", PlaySocket.as_asgi())]

@@ -1,0 +1,73 @@
+"""Letting a socket's visitor start, play or watch a game, or refusing them."""
+
+from uuid import UUID
+
+from django.db import IntegrityError
+
+from accounts.models import Player
+from accounts.visitors import Suspended, Visitor, ensure_player, find_player
+from core.limits import allow
+from core.refusals import Refusal
+from core.sockets import Close
+from games import services
+from games.models import Game
+from games.modes import Deal
+from games.visibility import Sight, seat_of, sight
+
+NEW_GUESTS_AN_HOUR = 600
+
+_NOT_YOURS = "That is someone else's game."
+
+
+def game_exists(game_id: UUID) -> bool:
+    return Game.objects.filter(pk=game_id).exists()
+
+
+def _game(game_id: UUID) -> Game:
+    if game := Game.objects.filter(pk=game_id).first():
+        return game
+    raise Refusal("not_found", "There is no such game.")
+
+
+def _player(visitor: Visitor) -> Player | None:
+    """Check the account again, in case the broadcast that closes its sockets was lost."""
+    player = find_player(visitor)
+    if player is None and not visitor.is_guest:
+        raise Refusal("forbidden", "This account is gone.", close=Close.SIGNED_OUT)
+    if player and player.user and player.user.is_suspended:
+        raise Refusal("forbidden", str(Suspended(player.user)), close=Close.SUSPENDED)
+    return player
+
+
+def seat_for(visitor: Visitor, game_id: UUID) -> int:
+    seat = seat_of(_player(visitor), _game(game_id))
+    if seat is None:
+        raise Refusal("forbidden", _NOT_YOURS)
+    return seat
+
+
+def check_may_watch(visitor: Visitor, game_id: UUID) -> None:
+    if sight(_player(visitor), _game(game_id)) is Sight.NOTHING:
+        raise Refusal(
+            "forbidden",
+            "You cannot watch this game: it is private, or its board is still a secret from you.",
+        )
+
+
+def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> None:
+    player = _player(visitor)
+    if player is None and not allow("new-guests", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600):
+        raise Refusal(
+            "not_allowed", "Too many new guests have played from your network. Sign up to play."
+        )
+    player = ensure_player(visitor)
+    try:
+        game = services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
+    except Player.DoesNotExist:
+        raise Refusal("forbidden", "You have signed in or out.", close=Close.SIGNED_OUT) from None
+    except IntegrityError:
+        if not game_exists(game_id):
+            raise
+        raise Refusal("forbidden", _NOT_YOURS) from None
+    if game.player_id != player.pk:
+        raise Refusal("forbidden", _NOT_YOURS)

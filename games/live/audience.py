@@ -1,0 +1,61 @@
+"""The sockets that follow one game."""
+
+import secrets
+import time
+from typing import Protocol
+
+from core import broadcast
+from core.broadcast import Message
+from core.sockets import encode
+
+# Workers repeat their counts of spectators, so that a dead worker's count lapses.
+COUNT_LAPSES_SECONDS = 10
+_WORKER = secrets.token_hex(4)
+
+
+class Follower(Protocol):
+    tab: int
+    seat: int | None
+    heard_at: float
+
+    def post(self, text: str) -> None: ...
+
+    def recheck(self) -> None:
+        """Ask again whether this socket may follow its game."""
+
+
+class Audience:
+    def __init__(self, game_id: str, topic: str) -> None:
+        self.followers: set[Follower] = set()
+        self.viewers = 0
+        self._game_id = game_id
+        self._topic = topic
+        self._viewers_here = 0
+        self._viewers_elsewhere: dict[str, tuple[int, float]] = {}
+
+    def tell(self, message: Message, *, but: Follower | None = None) -> None:
+        text = encode(message)
+        for follower in self.followers:
+            if follower is not but:
+                follower.post(text)
+
+    def count_viewers(self, *, newcomer: Follower | None = None) -> None:
+        """Share this worker's count of spectators, and announce the total if it has changed."""
+        here = sum(follower.seat is None for follower in self.followers)
+        if here or self._viewers_here:
+            broadcast.publish_elsewhere(self._topic, {"viewers": here, "worker": _WORKER})
+        self._viewers_here = here
+        self._announce_viewers(newcomer)
+
+    def hear_viewers(self, message: Message) -> None:
+        self._viewers_elsewhere[message["worker"]] = message["viewers"], time.monotonic()
+        self._announce_viewers(None)
+
+    def _announce_viewers(self, newcomer: Follower | None) -> None:
+        lapsed = time.monotonic() - COUNT_LAPSES_SECONDS
+        elsewhere = sum(count for count, at in self._viewers_elsewhere.values() if at > lapsed)
+        if self.viewers != self._viewers_here + elsewhere:
+            self.viewers = self._viewers_here + elsewhere
+            self.tell(
+                {"type": "viewers", "game": self._game_id, "count": self.viewers}, but=newcomer
+            )

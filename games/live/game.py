@@ -1,0 +1,181 @@
+"""One game in one worker's memory, shared by all of its sockets there."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from uuid import UUID
+
+from core import broadcast
+from core.broadcast import Message
+from core.database import in_database
+from core.refusals import Refusal
+from core.sockets import Close, encode
+from core.tasks import spawn
+from games import services
+from games.engine.log import STOPS, Entry, Kind, Playthrough
+from games.live import messages, writer
+from games.live.audience import Audience, Follower
+from games.models import Game
+from games.modes import MODES, Mode
+from games.selectors import read_game
+from games.visibility import layout_is_released
+
+LONGEST_LOG = 20_000
+MOST_CONFLICTS = 200
+
+Chooser = Callable[[Playthrough], Entry | None]
+
+
+def _read(game_id: UUID) -> tuple[Game, list[Entry], bool]:
+    try:
+        game, entries = read_game(game_id)
+    except Game.DoesNotExist:
+        raise Refusal("not_found", "There is no such game.") from None
+    return game, entries, layout_is_released(game)
+
+
+def _finish(game_id: UUID, number: int, entry: Entry) -> tuple[Game, bool] | None:
+    game = services.finish(game_id=game_id, number=number, entries=[entry])
+    return (game, layout_is_released(game)) if game else None
+
+
+class LiveGame:
+    """The folded log, which the database overrules.
+
+    `play` runs ahead of the database while a move is being committed, so only a holder of the
+    lock may show it to anybody.
+    """
+
+    record: Game
+    mode: Mode
+    play: Playthrough
+
+    def __init__(self, game_id: UUID) -> None:
+        self.id = game_id
+        self.name = str(game_id)
+        self.topic = services.game_topic(game_id)
+        self.audience = Audience(self.name, self.topic)
+        self.number = 0
+        """The last entry that is committed and announced."""
+        self.released = False
+        self.keeper: Follower | None = None
+        """The socket here whose tab controls the clock."""
+        self.changed_at = time.monotonic()
+        self._started = 0.0
+        self._stale = True
+        self._lock = asyncio.Lock()
+
+    def now(self) -> int:
+        return max(0, int((time.time() - self._started) * 1000))
+
+    async def load(self) -> None:
+        """Bring the state up to the database, and tell followers what they missed."""
+        async with self._lock:
+            await self._load()
+
+    async def welcome(self, follower: Follower) -> None:
+        """Send a snapshot, and every change after it."""
+        async with self._lock:
+            if self._stale:
+                await self._load()
+            self.audience.followers.add(follower)
+            self.audience.count_viewers(newcomer=follower)
+            snapshot = messages.snapshot(
+                self.record,
+                self.play,
+                seat=follower.seat,
+                at=self.now(),
+                viewers=self.audience.viewers,
+                released=self.released,
+            )
+            follower.post(encode(snapshot))
+
+    async def append(
+        self, choose: Chooser, *, by: Follower | None = None, hint: Message | None = None
+    ) -> bool:
+        """Commit and announce the entry that `choose` picks for the latest state, if it picks one.
+
+        When someone else takes the entry's number first, this catches up and chooses again.
+        """
+        async with self._lock:
+            for conflicts in range(MOST_CONFLICTS):
+                if self._stale:
+                    await asyncio.sleep(min(conflicts, 25) / 1000)
+                    await self._load()
+                if self.play.over or (entry := choose(self.play)) is None:
+                    return False
+                if self.play.number >= LONGEST_LOG and entry.kind is not Kind.RESIGN:
+                    raise Refusal("not_allowed", f"A game may have at most {LONGEST_LOG:,} moves.")
+                if entry.at < self.play.at:
+                    entry = entry._replace(at=self.play.at)
+                if await self._commit(entry, by, hint):
+                    return True
+        raise Refusal("unavailable", "The game is too busy to take a move.", close=Close.TRY_AGAIN)
+
+    async def _commit(self, entry: Entry, by: Follower | None, hint: Message | None) -> bool:
+        self._stale = True  # Until the database agrees, whatever is raised below.
+        play = self.play
+        cells = play.apply(entry)
+        if play.over:
+            if not (finished := await in_database(_finish, self.id, play.number, entry)):
+                return False
+            self.record, self.released = finished
+        elif await writer.write(self.id, play.number, entry):
+            told = {"reached": play.number, "entry": list(entry), "hint": hint}
+            broadcast.publish_elsewhere(self.topic, told)
+        else:
+            return False
+        self._stale = False
+        self._announce(entry, cells, by=by, hint=hint)
+        return True
+
+    def _announce(
+        self,
+        entry: Entry,
+        cells: list[tuple[int, int, str]],
+        *,
+        by: Follower | None = None,
+        hint: Message | None = None,
+    ) -> None:
+        self.number = self.play.number
+        self.changed_at = time.monotonic()
+        if entry.kind not in STOPS:
+            self.keeper = by
+        if self.audience.followers:
+            self.audience.tell(
+                messages.change(
+                    self.record, self.play, entry, cells, hint=hint, released=self.released
+                )
+            )
+
+    async def _load(self) -> None:
+        self.record, entries, self.released = await in_database(_read, self.id)
+        self.mode = MODES[self.record.mode]
+        self._started = self.record.started_at.timestamp()
+        self.play = Playthrough(self.record.board, entries[: self.number])
+        self._stale = False
+        for entry in entries[self.number :]:
+            self._announce(entry, self.play.apply(entry))
+
+    def hear(self, message: Message) -> None:
+        """Take in what another worker, or a service, has broadcast."""
+        if "reached" in message:
+            spawn(self._follow(message))
+        elif "cursor" in message:
+            self.audience.tell(message["cursor"])
+        elif "viewers" in message:
+            self.audience.hear_viewers(message)
+        elif "recheck" in message:
+            for follower in tuple(self.audience.followers):
+                follower.recheck()
+
+    async def _follow(self, message: Message) -> None:
+        async with self._lock:
+            if message["reached"] <= self.number:
+                return
+            if self._stale or "entry" not in message or message["reached"] > self.number + 1:
+                await self._load()
+            else:
+                kind, *rest = message["entry"]
+                entry = Entry(Kind(kind), *rest)
+                self._announce(entry, self.play.apply(entry), hint=message["hint"])

@@ -1,0 +1,86 @@
+"""The games that this worker's sockets follow, and the chores that keep them true."""
+
+import time
+from collections import Counter
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from core import broadcast
+from core.database import in_database
+from core.lifecycle import in_every_worker
+from core.refusals import Refusal
+from games.live import clock
+from games.live.game import LiveGame
+from games.models import Game, Outcome
+
+RESYNC_SECONDS = 3
+
+live_games: dict[UUID, LiveGame] = {}
+_holders: Counter[UUID] = Counter()
+_heard: set[UUID] = set()
+
+
+def hold(game_id: UUID) -> LiveGame:
+    """Return the worker's one copy of a game, which stays in memory until each `release`."""
+    if game_id not in live_games:
+        live = live_games[game_id] = LiveGame(game_id)
+        broadcast.subscribe(live.topic, live.hear)
+    _holders[game_id] += 1
+    return live_games[game_id]
+
+
+def release(live: LiveGame) -> None:
+    _holders[live.id] -= 1
+    if not _holders[live.id]:
+        del _holders[live.id], live_games[live.id]
+        broadcast.unsubscribe(live.topic, live.hear)
+
+
+def note_heartbeat(game_id: UUID) -> None:
+    _heard.add(game_id)
+
+
+@transaction.atomic
+def _store_heartbeats(game_ids: Collection[UUID]) -> None:
+    free = Game.objects.filter(pk__in=game_ids).select_for_update(no_key=True, skip_locked=True)
+    Game.objects.filter(pk__in=free.values("pk")).update(seen_at=timezone.now())
+
+
+async def store_heartbeats() -> None:
+    """Record who is still there, so that a clock can be stopped after this worker has died."""
+    if game_ids := tuple(_heard):
+        _heard.clear()
+        await in_database(_store_heartbeats, game_ids)
+
+
+def _latest_numbers(game_ids: Collection[UUID]) -> dict[UUID, int]:
+    running = Game.objects.filter(pk__in=game_ids, status=Outcome.PLAYING)
+    return dict(running.values("pk").annotate(last=Max("moves__number")).values_list("pk", "last"))
+
+
+async def resync() -> None:
+    """Catch quiet games up with the database, in case a broadcast was lost."""
+    quiet_since = time.monotonic() - RESYNC_SECONDS
+    quiet = []
+    for live in live_games.values():
+        live.audience.count_viewers()
+        if live.number and not live.play.over and live.changed_at < quiet_since:
+            quiet.append(live)
+    if not quiet:
+        return
+    latest = await in_database(_latest_numbers, [live.id for live in quiet])
+    for live in quiet:
+        try:
+            if latest.get(live.id) != live.number or clock.seems_deserted(live):
+                await live.load()
+                await clock.stop_if_deserted(live)
+        except Refusal:  # The game was deleted with its player.
+            live.hear({"recheck": True})
+
+
+in_every_worker(1, store_heartbeats)
+in_every_worker(RESYNC_SECONDS, resync)

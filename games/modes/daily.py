@@ -1,0 +1,101 @@
+"""The Daily: one stored board for each day and level."""
+
+from datetime import date, timedelta
+
+from django.db.models import Max
+
+from accounts.models import Player
+from accounts.visitors import Visitor, find_player
+from core import workshop
+from core.broadcast import Message
+from core.database import in_database
+from core.refusals import Refusal, quoted, text_field
+from games import days, engine
+from games.dealing import centre
+from games.engine import Level
+from games.engine.packing import pack_board
+from games.models import DailyBoard, Game, Outcome, Style
+from games.modes import Deal, Mode, first_open, register
+from games.modes.classic import level_field
+from games.visibility import daily_is_secret
+
+# A day that nobody played has no board until someone asks, and anyone may ask.
+OLDEST_NEW_BOARD = timedelta(days=366)
+
+
+def daily_board(day: date, level: Level) -> DailyBoard:
+    """Return the day's board, laying it if this is the first visitor. The first insert wins."""
+    if stored := DailyBoard.objects.filter(date=day, level=level.key).first():
+        return stored
+    if not days.today() - OLDEST_NEW_BOARD <= day <= days.today():
+        raise Refusal("not_found", f"There is no Daily for {day}.")
+    board = workshop.quick.run_blocking(
+        engine.no_guess_board,
+        level.width,
+        level.height,
+        level.mines,
+        first=centre(level.width, level.height),
+        least_three_bv=level.least_three_bv,
+    )
+    return DailyBoard.objects.get_or_create(
+        date=day, level=level.key, defaults={"layout": pack_board(board)}
+    )[0]
+
+
+def daily_slot(level: str, *, on_its_day: bool) -> str:
+    """Past boards have slots of their own, so that practice never forfeits today's attempt."""
+    return f"{'daily' if on_its_day else 'archive'}:{level}"
+
+
+def deal_daily(player: Player | None, day: date, level: Level) -> Deal:
+    on_its_day = day == days.today()
+    if on_its_day and (player is None or player.is_guest):
+        raise Refusal("forbidden", "Today's Daily needs an account. Sign up to play it.")
+    daily = daily_board(day, level)
+    if not on_its_day and daily_is_secret(daily, player):
+        raise Refusal(
+            "forbidden",
+            "That day has ended, and its board opens for practice once its ranking has closed, "
+            "30 minutes later. Reload the page for today's Daily.",
+        )
+    return Deal(
+        mode=Daily.key,
+        slot=daily_slot(level.key, on_its_day=on_its_day),
+        board=daily.board,
+        opening=first_open(centre(level.width, level.height)),
+        level=level.key,
+        style=Style.NO_GUESS,
+        practice=not on_its_day,
+        daily=daily,
+    )
+
+
+def _date_field(options: Message) -> date:
+    if "date" not in options:
+        return days.today()
+    text = text_field(options, "date")
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise Refusal("malformed", f"date must be like 2027-01-31, not {quoted(text)}.") from None
+
+
+@register
+class Daily(Mode):
+    key = "daily"
+
+    async def deal(self, visitor: Visitor, options: Message) -> Deal:
+        day, level = _date_field(options), level_field(options)
+        return await in_database(lambda: deal_daily(find_player(visitor), day, level))
+
+    def admit(self, game: Game) -> None:
+        """Number the attempt. A second tab's Start is sent to the attempt that is running."""
+        if game.practice:
+            return
+        attempts = Game.objects.filter(daily=game.daily, player=game.player, attempt__gt=0)
+        if running := attempts.filter(status=Outcome.PLAYING).values_list("pk", flat=True).first():
+            raise Refusal(
+                "already_running", "You are already playing this Daily.", running=str(running)
+            )
+        game.attempt = (attempts.aggregate(last=Max("attempt"))["last"] or 0) + 1
+        game.practice = game.attempt > 1

@@ -1,0 +1,58 @@
+"""Boards that the player could have seen before. They earn nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from accounts.visitors import Visitor, find_player
+from core.broadcast import Message
+from core.database import in_database
+from core.refusals import Refusal, integer_field, uuid_field
+from games import days
+from games.engine import LEVELS, Board
+from games.engine.log import Entry, Kind, Playthrough
+from games.models import Game
+from games.modes import Deal, Mode, register
+from games.modes.daily import deal_daily
+from games.visibility import Sight, sight
+
+
+def _moves_that_counted(board: Board, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Strip a log down to what changed the field, with each hint as a plain open."""
+    play = Playthrough(board)
+    for entry in entries:
+        changed = play.apply(entry)
+        if changed and entry.kind is Kind.HINT:
+            yield Entry(Kind.CLEAR, entry.x, entry.y)
+            yield Entry(Kind.OPEN, entry.x, entry.y)
+        elif changed:
+            yield Entry(entry.kind, entry.x, entry.y)
+
+
+def _deal_again(visitor: Visitor, options: Message) -> Deal:
+    player = find_player(visitor)
+    source = Game.objects.filter(pk=uuid_field(options, "source")).first()
+    if source is None:
+        raise Refusal("not_found", "There is no such game to play again.")
+    if sight(player, source) < Sight.EVERYTHING:
+        raise Refusal("forbidden", "That game's mines are not yours to see yet.")
+    if source.daily and source.daily.date == days.today() and "upto" not in options:
+        return deal_daily(player, source.daily.date, LEVELS[source.level])
+    entries = source.entries()
+    upto = integer_field({"upto": 1, **options}, "upto", 1, max(1, len(entries) - 1))
+    return Deal(
+        mode=Practice.key,
+        slot=Practice.key,
+        board=source.board,
+        opening=list(_moves_that_counted(source.board, entries[:upto])),
+        level=source.level,
+        style=source.style,
+        practice=True,
+        daily=source.daily,
+    )
+
+
+@register
+class Practice(Mode):
+    key = "practice"
+
+    async def deal(self, visitor: Visitor, options: Message) -> Deal:
+        return await in_database(_deal_again, visitor, options)

@@ -1,0 +1,168 @@
+"""Starting and ending games.
+
+Locks are always taken in one order: the mode's own (a room), the player, the game.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from core import broadcast
+from games import hooks
+from games.engine.log import Entry, Kind, Playthrough
+from games.engine.packing import pack_board, pack_log
+from games.models import Game, Move, Outcome
+from games.modes import MODES, Deal
+
+MILLISECOND = timedelta(milliseconds=1)
+# Two missed heartbeats, and the time that the last one may take to be stored.
+SILENCE_MS = 8_000
+
+
+def game_topic(game_id: UUID) -> str:
+    return f"game.{game_id.hex}"
+
+
+def ms_since_start(game: Game, moment: datetime) -> int:
+    return max(0, (moment - game.started_at) // MILLISECOND)
+
+
+def last_heard_ms(game: Game, last_entry_at: int) -> int:
+    return max(last_entry_at, ms_since_start(game, game.seen_at))
+
+
+def _lock_player(player_id: int | None) -> Player | None:
+    if player_id is None:
+        return None
+    players = Player.objects.select_related("user").select_for_update(of=["self"], no_key=True)
+    return players.filter(pk=player_id).first()
+
+
+def _lock_game(game_id: UUID) -> Game | None:
+    """Return the game locked, so that no move is added, or None if it is not running."""
+    running = Game.objects.filter(pk=game_id, status=Outcome.PLAYING)
+    if (unlocked := running.first()) is None:
+        return None
+    MODES[unlocked.mode].lock(unlocked)
+    player = _lock_player(unlocked.player_id)
+    if game := running.select_for_update().first():
+        # A guest may have been merged into an account while we waited.
+        same = game.player_id == unlocked.player_id
+        game.player = player if same else _lock_player(game.player_id)
+    return game
+
+
+@transaction.atomic
+def start_game(
+    *,
+    player: Player | None,
+    deal: Deal,
+    game_id: UUID | None = None,
+    tab: int = 0,
+    started_at: datetime | None = None,
+) -> Game:
+    """Store a game with its opening played. The game that held its slot counts as lost."""
+    if player and not _lock_player(player.pk):
+        raise Player.DoesNotExist("The player was merged or deleted.")
+    if game_id and (resent := Game.objects.filter(pk=game_id).first()):
+        return resent
+    now = started_at or timezone.now()
+    game = Game(
+        id=game_id or uuid4(),
+        player=player,
+        mode=deal.mode,
+        slot=deal.slot,
+        level=deal.level,
+        style=deal.style,
+        width=deal.board.width,
+        height=deal.board.height,
+        mines=deal.board.mine_count,
+        layout=pack_board(deal.board),
+        three_bv=deal.board.three_bv,
+        practice=deal.practice,
+        signed_in=player is not None and not player.is_guest,
+        daily=deal.daily,
+        platform=deal.platform,
+        started_at=now,
+        seen_at=now,
+    )
+    game.board = deal.board
+    MODES[deal.mode].admit(game)
+    if player and deal.slot:
+        in_slot = Game.objects.filter(player=player, slot=deal.slot, status=Outcome.PLAYING)
+        for replaced in in_slot.values_list("pk", flat=True):
+            abandon(game_id=replaced, ended_at=started_at)
+    game.save(force_insert=True)
+    for recorder in hooks.start_recorders:
+        recorder(game=game)
+    opening = [entry._replace(tab=tab) for entry in deal.opening]
+    if Playthrough(deal.board, opening).over:
+        _finish(game, opening)
+    else:
+        Move.objects.bulk_create(
+            Move(game=game, number=number, **entry._asdict())
+            for number, entry in enumerate(opening, 1)
+        )
+    return game
+
+
+@transaction.atomic
+def finish(*, game_id: UUID, number: int, entries: Sequence[Entry]) -> Game | None:
+    """Add the entries that end a game, numbered from `number`, with all that the end earns.
+
+    Returns None, having changed nothing, if someone else has taken that number.
+    """
+    if (game := _lock_game(game_id)) is None:
+        return None
+    earlier = game.entries()
+    if len(earlier) + 1 != number:
+        return None
+    return _finish(game, [*earlier, *entries])
+
+
+@transaction.atomic
+def abandon(*, game_id: UUID, ended_at: datetime | None = None) -> Game | None:
+    """End a game as a loss, from outside. Returns None if it is already over."""
+    if (game := _lock_game(game_id)) is None:
+        return None
+    entries = game.entries()
+    play = Playthrough(game.board, entries)
+    at = max(play.at, ms_since_start(game, ended_at or timezone.now()))
+    heard = last_heard_ms(game, play.at)
+    if MODES[game.mode].pausable and not play.stopped and at - heard > SILENCE_MS:
+        entries.append(Entry(Kind.AWAY, at=heard))  # Its worker died before it could say so.
+    return _finish(game, [*entries, Entry(Kind.RESIGN, at=at)])
+
+
+def _finish(game: Game, entries: list[Entry]) -> Game:
+    """Every ending meets here. The figures come from the stored log, never from a caller."""
+    play = Playthrough(game.board, entries)
+    if not play.over:
+        raise ValueError(f"These {len(entries)} entries do not end {game}.")
+    figures = {
+        "status": play.status,
+        "ended_at": game.started_at + play.at * MILLISECOND,
+        "time_ms": play.time_ms(),
+        "ranked_ms": play.at,
+        "hints": play.hints,
+        "clicks": play.clicks,
+        "solved_three_bv": play.field.solved_three_bv,
+        "packed_log": pack_log(entries),
+    }
+    for name, value in figures.items():
+        setattr(game, name, value)
+    game.save(update_fields=figures)
+    Move.objects.filter(game=game).delete()
+    for recorder in hooks.finish_recorders:
+        recorder(game=game)
+    broadcast.publish_on_commit(game_topic(game.pk), {"reached": play.number})
+    return game
+
+
+def recheck_viewers(*, game_id: UUID) -> None:
+    """Have every socket that follows the game ask again what it may see, after the commit."""
+    broadcast.publish_on_commit(game_topic(game_id), {"recheck": True})

@@ -1,0 +1,26 @@
+"""Fetching a game for a page, within what its viewer may see."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from accounts.visitors import player_of
+from games.models import Game
+from games.visibility import Sight, sight
+
+_REFUSALS = {
+    Sight.NOTHING: "This game is private, or its Daily is still a secret from you. "
+    "A Daily opens once your own first attempt has ended, or its ranking has closed.",
+    Sight.FIELD: "This game's mines are hidden until it is over for everyone.",
+}
+
+
+def visible_game(request: HttpRequest, game_id: UUID, *, needs: Sight) -> tuple[Game, Sight]:
+    """Return the game and how much of it the viewer may see, or raise a 404 or a 403."""
+    game = get_object_or_404(Game.objects.select_related("player__user", "daily"), pk=game_id)
+    seen = sight(player_of(request), game)
+    if seen < needs:
+        raise PermissionDenied(_REFUSALS[seen])
+    return game, seen

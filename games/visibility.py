@@ -1,0 +1,56 @@
+"""What a viewer may see of a game. Every page, socket, export and API asks here."""
+
+from enum import IntEnum
+
+from django.utils import timezone
+
+from accounts.models import Player
+from games.models import DailyBoard, Game, Outcome
+from games.modes import MODES
+
+
+class Sight(IntEnum):
+    NOTHING = 0
+    FIELD = 1
+    """What the player sees: open cells and marks, and none of them while the game is stopped."""
+    EVERYTHING = 2
+    """The mines too, and all that follows from them: 3BV, the replay, the review, exports."""
+
+
+def sight(viewer: Player | None, game: Game) -> Sight:
+    if seat_of(viewer, game) is None and not _outsider_may_look(viewer, game):
+        return Sight.NOTHING
+    return Sight.EVERYTHING if layout_is_released(game) else Sight.FIELD
+
+
+def seat_of(viewer: Player | None, game: Game) -> int | None:
+    return MODES[game.mode].seat_of(game, viewer) if viewer else None
+
+
+def layout_is_released(game: Game) -> bool:
+    """Say whether those who may see the field may see the mines. It is the same for all of them."""
+    return not game.running and not MODES[game.mode].keeps_secret(game)
+
+
+def daily_is_secret(daily: DailyBoard, viewer: Player | None) -> bool:
+    """Until its ranking closes, a board is secret from all whose first attempt has not ended."""
+    if timezone.now() >= daily.closes_at:
+        return False
+    if viewer is None:
+        return True
+    first_attempt = Game.objects.filter(daily=daily, player=viewer, attempt=1)
+    return not first_attempt.exclude(status=Outcome.PLAYING).exists()
+
+
+def _outsider_may_look(viewer: Player | None, game: Game) -> bool:
+    if game.daily and daily_is_secret(game.daily, viewer):
+        return False
+    private = game.player is not None and game.player.is_private
+    if not private and MODES[game.mode].may_watch(game, viewer):
+        return True
+    return _is_reviewer(viewer) and layout_is_released(game)
+
+
+def _is_reviewer(viewer: Player | None) -> bool:
+    user = viewer.user if viewer else None
+    return user is not None and user.is_staff and user.has_perm("games.review_game")
