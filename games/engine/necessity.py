@@ -33,7 +33,15 @@ class Prover:
         self.numbers = frozenset(by_clue.values())
         self._number_mask = sum(1 << bit for bit in self.numbers)
 
-    def fewest(self, targets: list[int]) -> Witnesses | None:
+    def shortest(self, targets: list[int], *, with_count: bool) -> tuple[Witnesses, bool]:
+        """Prove one of the targets, and tell whether each number was shown to be needed."""
+        fewest = None if with_count else self._fewest(targets)
+        if fewest is None:
+            return self._pared(targets, with_count)
+        # In a position too tangled to sweep, the example is no real layout and may mislead.
+        return self._pare(fewest, with_count, Budget(self.steps))
+
+    def _fewest(self, targets: list[int]) -> Witnesses | None:
         """Find the smallest proof of any target without the mine count; None if out of steps.
 
         While some numbers still allow a mine in the target, a layout shows it, and every proof
@@ -58,17 +66,14 @@ class Prover:
                 level = list(grown)
         return None
 
-    def pared(self, targets: list[int], *, with_count: bool) -> tuple[Witnesses, bool]:
-        """Start from all numbers and drop those not needed, for proofs too long for ``fewest``.
-
-        Also return whether every number that stays was shown to be needed.
-        """
+    def _pared(self, targets: list[int], with_count: bool) -> tuple[Witnesses, bool]:
+        """Start from all the numbers, for a proof that uses the count or is too long to grow."""
         budget = Budget(self.steps * 3)
         rings = self.position.grid.rings
         # Cells that touch the same numbers have the same proofs.
         unlike = list({rings[t] & self._number_mask: t for t in reversed(targets)}.values())[::-1]
         results = [
-            self._pare(target, with_count, budget)
+            self._pare((target, self.numbers), with_count, budget)
             for target in unlike[:_TARGETS_TRIED]
             if budget.left > 0
         ]
@@ -84,7 +89,9 @@ class Prover:
                                 return (target, numbers), True
         return best, minimal
 
-    def _pare(self, target: int, with_count: bool, budget: Budget) -> tuple[Witnesses, bool]:
+    def _pare(self, proof: Witnesses, with_count: bool, budget: Budget) -> tuple[Witnesses, bool]:
+        """Drop the numbers that a proof can do without, many at a time where that works."""
+        target, kept = proof
         cell_at, clues = self.position.grid.cell_at, self.position.clues
         x, y = cell_at[target]
 
@@ -93,7 +100,7 @@ class Prover:
             distance = (cell_at[bit][0] - x) ** 2 + (cell_at[bit][1] - y) ** 2
             return clues[bit][1] if with_count else 0, -distance
 
-        kept, minimal = self.numbers, True
+        minimal = True
         batches = [sorted(kept, key=worth)]
         while batches:
             batch = batches.pop()

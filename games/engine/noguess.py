@@ -16,10 +16,12 @@ from .levels import check_size
 from .playout import has_coin_toss, needs_no_guess, play_cheaply
 
 DEALING_STEPS = 150_000
-MENDING_STEPS = 1_500_000
+MENDING_STEPS = 800_000
 
 _DENSITY_BITS = 6
-_SUGGESTED_DENSITY = 0.33
+_MOST_BURIED = 0.1
+_REPLAYS = 200
+_SUGGESTED_DENSITY = 0.38
 _SUGGESTION_MARGIN = 12
 
 
@@ -101,15 +103,21 @@ class _Dealer:
         with suppress(OutOfSteps):
             while True:
                 layout = self.deal()
-                for _ in range(200):
+                for _ in range(_REPLAYS):
                     undecided = play_cheaply(grid, layout, start, budget)
                     if not undecided:
-                        yield layout
+                        if not self._is_packed(layout):
+                            yield layout
                         break
                     while undecided:
                         budget.spend(20)
                         layout, undecided = self._mend(layout, undecided)
                         undecided = play_cheaply(grid, layout, undecided, budget)
+
+    def _is_packed(self, layout: int) -> bool:
+        """Spot mines heaped where no number sees them: that mends any count, but is no game."""
+        buried = layout & ~self.grid.spread(self.grid.everything ^ layout)
+        return buried.bit_count() > self.mines * _MOST_BURIED
 
     def _mend(self, layout: int, undecided: int) -> tuple[int, int]:
         """Swap a cell where play is stuck with one of the other kind, unseen if there is one.

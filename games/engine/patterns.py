@@ -33,13 +33,19 @@ def describe(
         filled = "its mine" if shown == 1 else "all its mines"
         return None, f"{lead}That gives the {which}{shown} {filled}, so this cell is safe."
 
-    pattern, step = _explain_core(position, target, core)
-    if not pattern:
-        return None, lead + step
+    pattern, step = _explain_core(position, target, core, mines)
+    taken = "that mine" if mines.bit_count() == 1 else "those mines"
+    if not step:
+        return None, (
+            f"{lead}A mine in this cell would leave no way to give every highlighted number its"
+            " mines, so it is safe."
+        )
     if full:
-        taken = "that mine" if mines.bit_count() == 1 else "those mines"
-        return pattern, f"{lead}Take {taken} off the other numbers and a {pattern} is left. {step}"
-    return pattern, f"The highlighted numbers follow the {pattern} pattern. {step}"
+        left = f", and a {pattern} is left" if pattern else ""
+        return pattern, f"{lead}Take {taken} off the other numbers{left}. {step}"
+    if pattern:
+        return pattern, f"The highlighted numbers follow the {pattern} pattern. {step}"
+    return None, f"Compare the highlighted numbers. {step}"
 
 
 def _explain_full(values: list[int], mines: int) -> str:
@@ -58,51 +64,47 @@ def _explain_full(values: list[int], mines: int) -> str:
     )
 
 
-def _explain_core(position: Position, target: int, core: dict[int, Clue]) -> tuple[str | None, str]:
+def _explain_core(
+    position: Position, target: int, core: dict[int, Clue], mines: int
+) -> tuple[str | None, str]:
+    """Name and explain a step that has a short explanation; give no text for any other."""
+    touches = {bit: bool(cells >> target & 1) for bit, (cells, _) in core.items()}
     if len(core) == 2:
-        near, far = sorted(core.values(), key=lambda clue: not clue[0] >> target & 1)
-        if near[1] and not far[0] >> target & 1:
-            return _explain_pair(near, far)
-    if len(core) == 3:
-        first, second, third = core
-        needs = [need for _, need in core.values()]
+        far, near = sorted(core, key=touches.__getitem__)
+        if core[near][1] and not touches[far]:
+            return _explain_pair(core[near][1], core[far][1])
+    if [need for _, need in core.values()] == [1, 2, 1]:
+        first, two, last = core
         for step in (1, position.grid.stride):
-            gaps = (second - first, third - second)
-            if needs == [1, 2, 1] and gaps == (step, step):
+            gaps = (two - first, last - two)
+            if gaps == (step, step):
                 return "1-2-1", (
                     "Each 1 allows the 2 only one mine on its side, so the 2's mines lie apart,"
                     " one beside each 1, and this cell is safe."
                 )
             # One of the 2s of a 1-2-2-1 is never needed, so a minimal proof leaves it out.
-            if needs == [1, 2, 1] and gaps in ((step, 2 * step), (2 * step, step)):
-                skipped = first + third - second
-                if position.clues.get(skipped, (0, 0))[1] == position.clues[second][1]:
-                    return "1-2-2-1", (
-                        "The 1 next to the highlighted 2 allows it only one mine, so its other"
-                        " mine lies beside the far 1. That fills the far 1, so this cell is safe."
-                    )
-    return None, (
-        "A mine in this cell would leave no way to give all the highlighted numbers their mines,"
-        " so it is safe."
-    )
+            far_one = {(step, 2 * step): last, (2 * step, step): first}.get(gaps)
+            cells, need = position.clues.get(first + last - two, (0, 0))
+            if far_one is not None and touches[far_one] and need - (cells & mines).bit_count() == 2:
+                return "1-2-2-1", (
+                    "The 1 next to the highlighted 2 allows it only one mine, so its other"
+                    " mine lies beside the far 1. That fills the far 1, so this cell is safe."
+                )
+    return None, ""
 
 
-def _explain_pair(near: Clue, far: Clue) -> tuple[str | None, str]:
+def _explain_pair(near: int, far: int) -> tuple[str | None, str]:
     """Explain how the far number puts all the near one's mines into the cells that they share."""
-    if near[1] == far[1] == 1:
-        return "1-1", (
-            "One 1 must have its mine in the cells that both touch. That fills the other 1 too,"
-            " so this cell is safe."
+    pattern = {(1, 1): "1-1", (1, 2): "1-2"}.get((near, far))
+    if near == far:
+        held = "its mine" if far == 1 else "all its mines"
+        return pattern, (
+            f"One {far} must have {held} in the cells that both touch."
+            f" That fills the other {near} too, so this cell is safe."
         )
-    if (near[1], far[1]) == (1, 2):
-        return "1-2", (
-            "The 2 has room for only one mine away from the 1, so its other mine lies in the"
-            " cells that both touch. That fills the 1, so this cell is safe."
-        )
-    shared = "one mine" if near[1] == 1 else f"{_spell(near[1])} mines"
-    return None, (
-        f"Of the two numbers that share closed cells, one must have {shared} in those cells."
-        " That fills the other, so this cell is safe."
+    return pattern, (
+        f"The {far} has room for only {_mines(far - near)} away from the {near}, so the cells"
+        f" that both touch hold {_mines(near)}. That fills the {near}, so this cell is safe."
     )
 
 
@@ -124,3 +126,7 @@ def _explain_count(position: Position, target: int, numbers: frozenset[int]) -> 
 
 def _spell(count: int) -> str:
     return _WORDS[count] if count < len(_WORDS) else str(count)
+
+
+def _mines(count: int) -> str:
+    return "one mine" if count == 1 else f"{_spell(count)} mines"

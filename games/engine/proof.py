@@ -49,10 +49,7 @@ class Study:
         for region in found.regions:
             example |= region.example()
         prover = Prover(position, example, self._steps)
-        shortest, minimal = None if with_count else prover.fewest(targets), True
-        if shortest is None:
-            shortest, minimal = prover.pared(targets, with_count=with_count)
-        target, numbers = shortest
+        (target, numbers), minimal = prover.shortest(targets, with_count=with_count)
         pattern, text = describe(position, target, numbers, with_count=with_count)
         return Proof(
             cell=position.grid.cell_at[target],
