@@ -85,8 +85,9 @@ class Playthrough:
         """Fold in the next entry, and return the cells that it changed."""
         if self.over:
             raise ValueError(f"The game ended at entry {self.number} and takes no more.")
+        clock = self.time_ms(entry.at)  # Read first: the move may end the game, which stops it.
         changes = self._move(entry)
-        self._running_ms = self.time_ms(entry.at)
+        self._running_ms = clock
         self.at = max(self.at, entry.at)
         self.number += 1
         if entry.move_id:
