@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("core.urls")),
     path("", include("accounts.urls")),
     path("", include("games.urls")),
+    path("", include("replays.urls")),
     path("", include("rooms.urls")),
     path("", include("stats.urls")),
     path("", include("moderation.urls")),

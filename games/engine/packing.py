@@ -42,14 +42,14 @@ def pack_log(entries: Sequence[Entry]) -> bytes:
         *(entry.seat for entry in entries),
         *_differences(entry.tab for entry in entries),
     ]
-    return bytes([LOG_VERSION]) + zlib.compress(_write_varints(values))
+    return bytes([LOG_VERSION]) + zlib.compress(write_varints(values))
 
 
 def unpack_log(packed: bytes | memoryview) -> list[Entry]:
     packed = bytes(packed)
     if packed[:1] != bytes([LOG_VERSION]):
         raise ValueError(f"Unknown log format {packed[:1].hex()!r}.")
-    values = _read_varints(zlib.decompress(packed[1:]))
+    values = read_varints(zlib.decompress(packed[1:]))
     count = next(values)
     kinds = [Kind(kind) for kind in islice(values, count)]
     xs, ys, ats, move_ids = (list(accumulate(islice(values, count))) for _ in range(4))
@@ -69,7 +69,7 @@ def _differences(values: Iterable[int]) -> Iterator[int]:
         previous = value
 
 
-def _write_varints(values: Iterable[int]) -> bytearray:
+def write_varints(values: Iterable[int]) -> bytearray:
     written = bytearray()
     for value in values:
         rest = value * 2 if value >= 0 else -value * 2 - 1
@@ -80,7 +80,7 @@ def _write_varints(values: Iterable[int]) -> bytearray:
     return written
 
 
-def _read_varints(written: bytes) -> Iterator[int]:
+def read_varints(written: bytes) -> Iterator[int]:
     value = shift = 0
     for byte in written:
         value |= (byte & 0x7F) << shift
