@@ -13,17 +13,19 @@ def _build() -> Any:
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter
 
+    from config import metrics
     from config.assets import with_static_files
-    from core.lifecycle import with_background
+    from config.proxies import behind_proxies
+    from core.lifecycle import in_every_worker, with_background
     from core.sockets import guard
     from games.routing import websocket_urlpatterns as games
     from rooms.routing import websocket_urlpatterns as rooms
     from stats.routing import websocket_urlpatterns as stats
 
     sockets = guard(URLRouter([*games, *rooms, *stats]))
-    return with_background(
-        ProtocolTypeRouter({"http": with_static_files(pages), "websocket": sockets})
-    )
+    in_every_worker(metrics.SAMPLE_SECONDS, metrics.sample)
+    site = ProtocolTypeRouter({"http": with_static_files(pages), "websocket": sockets})
+    return with_background(behind_proxies(site))
 
 
 application = _build()

@@ -60,6 +60,11 @@ class SharedCache(BaseCache):
         super().__init__(params)
         self.backends = _backends(location, self.key_prefix, params["OPTIONS"]["MAX_ENTRIES"])
 
+    def is_shared(self) -> bool:
+        """Say whether Redis answers."""
+        self.has_key("probe")
+        return not self.backends.retry_at
+
     add = _forward("add")
     get = _forward("get")
     set = _forward("set")

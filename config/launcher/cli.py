@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import call_command, execute_from_command_line, get_commands
 from django.db import OperationalError
 
 from config import environment
@@ -20,7 +20,15 @@ from .supervisor import Supervisor, address_of, listen
 # These read only the code, so they start no database and touch no data.
 COMMANDS_WITHOUT_DATA = {"help", "version", "--version", "makemigrations", "findstatic"}
 # These are about the schema, so it is not brought up to date behind their back.
-SCHEMA_COMMANDS = {"migrate", "showmigrations", "sqlmigrate", "dbshell", "check"}
+SCHEMA_COMMANDS = {
+    "migrate",
+    "showmigrations",
+    "sqlmigrate",
+    "dbshell",
+    "check",
+    "backup",
+    "restore",
+}
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:
@@ -72,6 +80,8 @@ def serve(arguments: list[str], *, demo: bool = False) -> None:
 
 
 def manage(arguments: list[str]) -> None:
+    if arguments[0] == "runserver":
+        raise LaunchError("runserver cannot carry games. Give no command, and the site is served.")
     if arguments[0] in COMMANDS_WITHOUT_DATA or "--help" in arguments:
         django.setup()
         execute_from_command_line(["beaconfield", *arguments])
@@ -79,7 +89,7 @@ def manage(arguments: list[str]) -> None:
     with data.opened():
         django.setup()
         try:
-            if arguments[0] not in SCHEMA_COMMANDS:
+            if arguments[0] in get_commands().keys() - SCHEMA_COMMANDS:
                 schema.migrate()
             execute_from_command_line(["beaconfield", *arguments])
         finally:
@@ -90,9 +100,10 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # Unwind as for Ctrl-C, so that the private servers are stopped.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(stop) != signal.SIG_IGN:  # As it is under nohup.
-            signal.signal(stop, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         if arguments[:1] == ["demo"]:
             serve(arguments[1:], demo=True)

@@ -1,12 +1,14 @@
 """The data directory: its secret key, and the database that it began with."""
 
 import contextlib
+import fcntl
 import os
 import secrets
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 from urllib.parse import quote
 
 import psycopg
@@ -19,10 +21,18 @@ from .postgres import Postgres, installations
 from .redis import Redis
 
 SQLITE_FILE = "beaconfield.sqlite3"
+KEY_FILE = "secret-key"
+
+
+def serving_lock() -> IO[bytes]:
+    """Open the file that is locked, in shared mode, while a site runs on this data."""
+    run = environment.data_directory() / "run"
+    run.mkdir(mode=0o700, exist_ok=True)
+    return (run / "serving").open("ab")
 
 
 def secret_key(data: Path) -> str:
-    path = data / "secret-key"
+    path = data / KEY_FILE
     if not path.exists():
         # A link appears whole or not at all, and the first of two racing starts wins.
         with tempfile.NamedTemporaryFile("w", dir=data) as draft:
@@ -34,6 +44,18 @@ def secret_key(data: Path) -> str:
     if not (key := path.read_text().strip()):
         raise LaunchError(f"{path} is empty: put the key back, or delete the file for a new one.")
     return key
+
+
+def key_is_kept_in_data() -> bool:
+    path = environment.data_directory() / KEY_FILE
+    return path.exists() and path.read_text().strip() == environment.text("BEACONFIELD_SECRET_KEY")
+
+
+def replace_secret_key(key: str) -> None:
+    draft = environment.data_directory() / f"{KEY_FILE}.new"
+    draft.touch(mode=0o600)
+    draft.write_text(key)
+    draft.replace(draft.with_suffix(""))
 
 
 def _check_reachable(url: str) -> None:
@@ -61,6 +83,7 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
     A management command has no workers.
     """
     data = environment.data_directory()
+    os.umask(0o077)  # What the site writes is its own.
     data.mkdir(mode=0o700 if os.geteuid() else 0o711, parents=True, exist_ok=True)
     if not environment.text("BEACONFIELD_SECRET_KEY"):
         os.environ["BEACONFIELD_SECRET_KEY"] = secret_key(data)
@@ -70,6 +93,9 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
         def use(daemon: Daemon, variable: str) -> None:
             daemons.append(stack.enter_context(daemon))
             os.environ[variable] = daemon.url
+
+        if workers:
+            fcntl.flock(stack.enter_context(serving_lock()), fcntl.LOCK_SH)
 
         if not environment.redis_url():
             redis = Redis(data)

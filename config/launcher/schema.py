@@ -16,7 +16,7 @@ MIGRATION_LOCK = int.from_bytes(b"beacon")
 
 
 @contextlib.contextmanager
-def _migration_lock() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with open(f"{connection.settings_dict['NAME']}.lock", "ab") as lock:  # noqa: PTH123
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -37,7 +37,7 @@ def _is_behind() -> bool:
 
 
 def migrate() -> None:
-    with _migration_lock():
+    with migration_lock():
         if _is_behind():
             print("Bringing the database up to date.", file=sys.stderr, flush=True)
             call_command("migrate", interactive=False, verbosity=0)

@@ -6,6 +6,7 @@ import logging
 import os
 import resource
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -14,6 +15,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from prometheus_client.multiprocess import mark_process_dead
+
+from config import environment
+
 from .daemon import Daemon
 from .errors import LaunchError
 
@@ -21,6 +26,9 @@ logger = logging.getLogger(__name__)
 
 STOP_PATIENCE_SECONDS = 25
 BACKLOG = 4096
+PROJECT = Path(__file__).parents[2]
+# How workers appear in pg_stat_activity.
+WORKER_NAME = "beaconfield-worker"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -63,19 +71,26 @@ class Worker:
     The kernel closes the line when the supervisor dies, so no worker is left holding the port.
     """
 
-    def __init__(self, listener: socket.socket) -> None:
+    def __init__(self, listener: socket.socket, metrics: Path) -> None:
         self.line, theirs = socket.socketpair()
         self.ready = False
         descriptors = [listener.fileno(), theirs.fileno()]
         # -P keeps a `config` in the current directory from hiding ours.
         command = [sys.executable, "-P", "-m", "config.launcher.worker", *map(str, descriptors)]
-        search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+        search = [os.environ.get("PYTHONPATH", "")]
+        if (PROJECT / "manage.py").exists():  # A checkout, which Python would not find alone.
+            search.insert(0, str(PROJECT))
+        variables = {
+            "PYTHONPATH": os.pathsep.join(filter(None, search)),
+            "PGAPPNAME": WORKER_NAME,
+            "PROMETHEUS_MULTIPROC_DIR": str(metrics),
+        }
         with theirs:
             self.process = subprocess.Popen(
                 command,
                 pass_fds=descriptors,
                 stdin=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search))},
+                env=os.environ | variables,
             )
 
     def fileno(self) -> int:
@@ -97,14 +112,18 @@ class Supervisor:
         self.daemons = daemons
         self.workers: list[Worker] = []
         self.serving = False
+        # Named by port, so that the next start clears what a crash left.
+        self.metrics = environment.data_directory() / "run" / f"metrics-{listener.getsockname()[1]}"
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Serve until interrupted, replacing whatever dies."""
         _allow_many_sockets()
+        shutil.rmtree(self.metrics, ignore_errors=True)
+        self.metrics.mkdir(parents=True)
         try:
             while True:
                 while len(self.workers) < self.count:
-                    self.workers.append(Worker(self.listener))
+                    self.workers.append(Worker(self.listener, self.metrics))
                 for worker in select.select(self.workers, [], [], 1)[0]:
                     self._hear(worker)
                 if not self.serving and all(worker.ready for worker in self.workers):
@@ -122,6 +141,7 @@ class Supervisor:
             return
         self.workers.remove(worker)
         status = worker.finish(time.monotonic() + STOP_PATIENCE_SECONDS)
+        mark_process_dead(worker.process.pid, self.metrics)  # type: ignore[no-untyped-call]
         if not self.serving:
             raise LaunchError(f"A worker ended with status {status} before it could serve.")
         logger.error("Worker %s ended with status %s; starting another", worker.process.pid, status)
@@ -147,3 +167,4 @@ class Supervisor:
         deadline = time.monotonic() + STOP_PATIENCE_SECONDS
         for worker in self.workers:
             worker.finish(deadline)
+        shutil.rmtree(self.metrics, ignore_errors=True)

@@ -30,6 +30,8 @@ async def _finish_requests(server: Any) -> None:
 async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket.socket) -> None:
     from core import lifecycle
 
+    from .limits import BoundedHTTPFactory
+
     loop = asyncio.get_running_loop()
     stopping = asyncio.Event()
     loop.add_signal_handler(signal.SIGTERM, stopping.set)
@@ -37,7 +39,7 @@ async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket
 
     await lifecycle.start()
     # Adopted here, since Daphne's own `fd:` endpoint takes every socket for IPv4.
-    port = reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+    port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedHTTPFactory(server))
     listener.close()
     # What start-up made lives for good, so the collector need not walk it during play.
     gc.freeze()
@@ -56,6 +58,8 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     listener.setblocking(False)
+    # Inherited by each connection. A page is several writes, and none should wait for the last.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     line.set_inheritable(False)
 
     # Importing Daphne makes the event loop and installs Twisted's reactor on it.
@@ -83,6 +87,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
         signal_handlers=False,
         ready_callable=begin,
         server_name="beaconfield",
+        websocket_timeout=-1,  # Daphne would cut every socket after a day; the heartbeat decides.
     )
     server.endpoints = []
     server.run()

@@ -1,6 +1,7 @@
 """Django's settings, read from the environment. docs/operations.md lists every variable."""
 
 from .base import *  # noqa: F403
+from .monitoring import *  # noqa: F403
 from .security import *  # noqa: F403
 from .storage import *  # noqa: F403
 

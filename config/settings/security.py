@@ -5,6 +5,7 @@ from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from config import environment
 
@@ -15,6 +16,10 @@ SITE_URL = environment.address(
     "BEACONFIELD_URL", "http", "https", example="https://mines.example.org"
 ).rstrip("/")
 _site = urlsplit(SITE_URL)
+if SITE_URL and (not _site.hostname or _site.path or _site.query or _site.fragment):
+    raise ImproperlyConfigured(
+        f"BEACONFIELD_URL must be a scheme and a host with no path, not {SITE_URL!r}."
+    )
 _host = f"[{_site.hostname}]" if ":" in (_site.hostname or "") else _site.hostname
 ALLOWED_HOSTS = environment.words(environment.text("BEACONFIELD_ALLOWED_HOSTS", _host or "*"))
 
@@ -26,6 +31,12 @@ TRUSTED_PROXIES = environment.parsed(
 )
 
 _https = _site.scheme == "https"
+if _https and not TRUSTED_PROXIES:
+    # Every request would look like plain HTTP, and be redirected for ever.
+    raise ImproperlyConfigured(
+        "An https BEACONFIELD_URL needs BEACONFIELD_TRUSTED_PROXIES: "
+        "the address of the proxy that ends TLS, such as 127.0.0.1."
+    )
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https

@@ -18,15 +18,17 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    _database["CONN_HEALTH_CHECKS"] = True
+    _database["ENGINE"] = "config.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 5,
-        "application_name": "beaconfield",
+        # A database machine that vanishes sends no word, and would be waited for for minutes.
+        "tcp_user_timeout": 15_000,
+        "keepalives_idle": 10,
         "pool": {
             "min_size": 2,
             # For each worker: pages, the move writer and periodic jobs. Sockets hold none.
             "max_size": environment.pool_size(),
-            "timeout": 10,
+            "timeout": 5,
             # The pool doubles its wait between attempts; a short series keeps recovery quick.
             "reconnect_timeout": 2,
         },

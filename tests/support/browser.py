@@ -1,14 +1,13 @@
 """Chromium, with pages that fail their test on any error."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect, sync_playwright
 
+from .find_chromium import installed_chromium
 from .sites import missing, session_cookies
 
 __all__ = ["browser_problems", "chromium", "new_page", "pytest_runtest_call"]
@@ -22,15 +21,6 @@ REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
 
 
-def installed_chromium():
-    """Return the machine's own browser, or None for the one that Playwright fetches."""
-    if chosen := os.environ.get("BEACONFIELD_CHROMIUM"):
-        return chosen
-    names = ["chromium", "chromium-browser", "google-chrome"]
-    names.append("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
-    return next(filter(None, map(shutil.which, names)), None)
-
-
 @pytest.fixture(scope="session")
 def chromium():
     expect.set_options(timeout=PATIENCE_MS)
@@ -39,7 +29,7 @@ def chromium():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         path = installed_chromium()
         if not Path(path or playwright.chromium.executable_path).exists():
-            missing("no Chromium was found")
+            missing("browser tests left out: install Chromium, or set BEACONFIELD_CHROMIUM")
         try:
             browser = playwright.chromium.launch(
                 executable_path=path, args=["--disable-gpu", "--disable-quic"]

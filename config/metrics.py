@@ -1,0 +1,52 @@
+"""What Prometheus is told. Each worker writes to a file of its own, and a scrape adds them up."""
+
+import asyncio
+import os
+import time
+
+from django.db import connection
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import generate_latest as render
+from prometheus_client.multiprocess import MultiProcessCollector
+
+from core.sockets import open_sockets
+
+SAMPLE_SECONDS = 1
+_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+requests = Counter("beaconfield_requests", "HTTP requests answered.", ["route", "status"])
+request_seconds = Histogram(
+    "beaconfield_request_seconds", "Time taken to answer HTTP requests.", buckets=_BUCKETS
+)
+_lag = Histogram(
+    "beaconfield_loop_lag_seconds", "How long work waits for the event loop.", buckets=_BUCKETS
+)
+_workers = Gauge("beaconfield_workers", "Workers that are serving.", multiprocess_mode="livesum")
+_sockets = Gauge("beaconfield_sockets", "Open WebSockets.", multiprocess_mode="livesum")
+_connections = Gauge(
+    "beaconfield_database_connections",
+    "Pooled connections that are busy or idle, and callers waiting for one.",
+    ["state"],
+    multiprocess_mode="livesum",
+)
+
+
+async def sample() -> None:
+    _workers.set(1)
+    _sockets.set(len(open_sockets))
+    if pool := getattr(connection, "pool", None):
+        stats = pool.get_stats()
+        _connections.labels("busy").set(stats["pool_size"] - stats["pool_available"])
+        _connections.labels("idle").set(stats["pool_available"])
+        _connections.labels("waiting").set(stats["requests_waiting"])
+    asked = time.perf_counter()
+    await asyncio.sleep(0.01)
+    _lag.observe(max(0, time.perf_counter() - asked - 0.01))
+
+
+def report() -> bytes:
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return render(REGISTRY)
+    registry = CollectorRegistry()
+    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return render(registry)
