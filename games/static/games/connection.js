@@ -1,0 +1,158 @@
+// The play protocol: an outbox of unanswered moves, resends and gaps. It touches no element.
+
+import { openSocket } from "../core/socket.js";
+
+const BACK_OFF_MS = 1100;
+const KEPT = "beaconfield:outbox";
+const BOARD_MOVES = ["open", "mark", "chord"];
+
+const randomBelow = (limit) => Math.floor(Math.random() * limit);
+
+// crypto.randomUUID is missing over plain HTTP, which is how a home network reaches the site.
+function randomUuid() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+  bytes[8] = (bytes[8] & 0x3f) | 0x80;
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+/** Trade `moves` for those that the page before a reload left. Storage may be switched off. */
+function swapKept(moves) {
+  try {
+    const kept = JSON.parse(sessionStorage.getItem(KEPT)) ?? [];
+    sessionStorage.setItem(KEPT, JSON.stringify(moves));
+    return kept;
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Follow one game at a time. Handlers hear only of that game, in order and without gaps.
+ *
+ * `onPending` gets its unanswered messages whenever they change. `onError` is also told whether
+ * the whole game was refused. `onMessage` gets explanations, cursors and viewer counts.
+ */
+export function connect(handlers) {
+  const { onSnapshot, onChange, onPending, onError, onMessage, onStatus, onPing } = handlers;
+  const tab = 1 + randomBelow(2 ** 31 - 1);
+  let nextId = 1 + randomBelow(2 ** 52);
+  let outbox = [];
+  let inherited = swapKept([]);
+  let game = null;
+  let asking = "join";
+  // The last entry applied, or null while a snapshot is awaited.
+  let seen = null;
+  let backOff = 0;
+
+  const socket = openSocket(`/ws/play/?tab=${tab}`, {
+    onOpen: resend,
+    onMessage: receive,
+    onStatus,
+    onPing,
+  });
+
+  const pending = () => outbox.filter((message) => message.game === game);
+
+  function askAgain() {
+    seen = null;
+    if (game && !backOff) socket.send({ type: asking, game });
+  }
+
+  function resend() {
+    clearTimeout(backOff);
+    backOff = 0;
+    for (const message of outbox) socket.send(message);
+    // Any message that names the game has just joined it.
+    if (pending().length === 0) askAgain();
+  }
+
+  function enqueue(message) {
+    outbox.push(message);
+    if (!backOff) socket.send(message);
+    onPending?.(pending());
+  }
+
+  function settle(isAnswered) {
+    outbox = outbox.filter((message) => !isAnswered(message));
+  }
+
+  function refuse(error) {
+    if (error.code === "unavailable") return;
+    if (error.code === "too_fast") {
+      backOff ||= setTimeout(resend, BACK_OFF_MS);
+      return;
+    }
+    const current = error.game === game;
+    const barred = error.code === "forbidden" || error.code === "not_found";
+    const wholeGame = Boolean(error.game) && !error.id && (!current || seen === null || barred);
+    settle((sent) => (wholeGame ? sent.game === error.game : sent.id && sent.id === error.id));
+    if (error.game && !current) return;
+    if (wholeGame) game = null;
+    onError?.(error, wholeGame);
+  }
+
+  function receive(message) {
+    const { type, id, n } = message;
+    const current = message.game === game;
+    if (type === "error") refuse(message);
+    else if (type === "snapshot") {
+      settle((sent) => sent.type === "start" && sent.game === message.game);
+    } else if (id) settle((sent) => sent.id === id && sent.game === message.game);
+    if (!current || message.game !== game) return;
+
+    if (type === "snapshot") {
+      seen = n;
+      onSnapshot?.(message);
+    } else if (type === "pong") {
+      if (n > (seen ?? -1)) askAgain();
+      return;
+    } else if (type === "change") {
+      if (seen !== null && n > seen + 1) askAgain();
+      else if (seen !== null && n === seen + 1) {
+        seen = n;
+        onChange?.(message);
+      }
+    } else if (type !== "ack" && type !== "error") {
+      return onMessage?.(message);
+    }
+    onPending?.(pending());
+  }
+
+  function follow(id, how) {
+    [game, asking] = [id, how];
+    askAgain();
+    if (how === "join") for (const move of inherited) if (move.game === id) enqueue(move);
+    inherited = [];
+  }
+
+  // A beacon shows before it is answered, so a reload must not lose it.
+  addEventListener("pagehide", () => swapKept(outbox.filter((m) => BOARD_MOVES.includes(m.type))));
+
+  return {
+    tab,
+    start(options) {
+      [game, asking, seen] = [randomUuid(), "join", null];
+      enqueue({ ...options, type: "start", game });
+    },
+    join: (id) => follow(id, "join"),
+    watch: (id) => follow(id, "watch"),
+    leave() {
+      game = seen = null;
+    },
+    /** Queue a move until it is answered. */
+    send(move) {
+      enqueue({ ...move, game, id: nextId++, t: Math.round(performance.now()) });
+    },
+    /** Send something that is not worth resending. */
+    post: (message) => socket.send({ ...message, game }),
+    close: socket.close,
+    get game() {
+      return game;
+    },
+    get pending() {
+      return pending();
+    },
+  };
+}

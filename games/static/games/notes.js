@@ -1,0 +1,80 @@
+// What is written over the cells: highlights, mine odds and partners' cursors.
+
+import { make } from "./surface.js";
+
+const HIGHLIGHTS = {
+  numbers: "part of the proof",
+  mines: "proven mine",
+  safe: "proven safe",
+  wrong: "the mistake",
+};
+
+/** Only a certainty may read 0 or 100. */
+function percent(chance) {
+  if (chance <= 0 || chance >= 1) return chance <= 0 ? 0 : 100;
+  return Math.min(Math.max(Math.round(chance * 100), 1), 99);
+}
+
+export class Notes {
+  #highlights = new Map();
+  #odds = new Map();
+  #partners = new Map();
+  #written = [];
+  #stale = false;
+
+  highlight(field, groups) {
+    this.#stale ||= Boolean(groups) || this.#highlights.size > 0;
+    this.#highlights.clear();
+    for (const kind of Object.keys(HIGHLIGHTS)) {
+      for (const [x, y] of groups?.[kind] ?? []) this.#highlights.set(field.index(x, y), kind);
+    }
+  }
+
+  setOdds(field, odds) {
+    this.#stale = true;
+    this.#odds = new Map(odds?.map(([x, y, chance]) => [field.index(x, y), percent(chance)]));
+  }
+
+  setPartner(seat, index, name) {
+    this.#partners.get(seat)?.element.remove();
+    this.#partners.delete(seat);
+    if (index === null) return;
+    const element = make("div", "board-partner", { "data-seat": seat, "data-name": name ?? "" });
+    element.style.setProperty("--seat", `var(--seat-${seat})`);
+    this.#partners.set(seat, { element, index });
+  }
+
+  clearPartners() {
+    for (const seat of this.#partners.keys()) this.setPartner(seat, null);
+  }
+
+  /** The same notes in words, for a cell's accessible name. */
+  spoken(index) {
+    const kind = this.#highlights.get(index);
+    const odds = this.#odds.has(index) ? `, ${this.#odds.get(index)}% mine` : "";
+    return kind ? `, ${HIGHLIGHTS[kind]}${odds}` : odds;
+  }
+
+  write(surface) {
+    for (const { element, index } of this.#partners.values()) surface.pin(element, index);
+    if (!this.#stale && this.slots === surface.slots) return;
+    this.#stale = false;
+    this.slots = surface.slots;
+    for (const element of this.#written.splice(0)) {
+      element.removeAttribute("data-highlight");
+      element.removeAttribute("data-odds");
+    }
+    for (const [index, kind] of this.#highlights) this.#take(index).dataset.highlight = kind;
+    for (const [index, odds] of this.#odds) {
+      const element = this.#take(index);
+      element.dataset.odds = odds;
+      element.style.setProperty("--odds", odds);
+    }
+  }
+
+  #take(index) {
+    const { element } = this.slots[index];
+    this.#written.push(element);
+    return element;
+  }
+}

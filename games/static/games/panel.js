@@ -1,0 +1,111 @@
+// The parts of a table around the board: the veil, the message line, the link's state, the result.
+
+const SLOW_PING_MS = 120;
+const COPIED_MS = 2000;
+const SIDE_BY_SIDE_PX = 880;
+const SHORT_WINDOW_PX = 480;
+// A table that starts further down the page than this is sized as if scrolled up to here.
+const LOWEST_TOP_PX = 260;
+const MESSAGE_PX = 60;
+
+async function copyText(button) {
+  const text = button.dataset.copy;
+  const address = text.startsWith("/") ? new URL(text, location.href).href : text;
+  try {
+    await navigator.clipboard.writeText(address);
+  } catch {
+    // There is no clipboard over plain HTTP.
+    prompt("Copy this:", address);
+    return;
+  }
+  button.dataset.label ??= button.textContent;
+  button.textContent = "Copied";
+  setTimeout(() => {
+    button.textContent = button.dataset.label;
+  }, COPIED_MS);
+}
+
+export function createPanel(root) {
+  const parts = {};
+  for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
+  let resultOf = null;
+  let pings = [];
+
+  function offer(button, choice) {
+    button.hidden = !choice;
+    button.textContent = choice?.label ?? "";
+    button.onclick = choice?.action ?? null;
+  }
+
+  function write(name, text) {
+    if (parts[name].textContent !== String(text)) parts[name].textContent = text;
+  }
+
+  function say(text = "", { tone = "", choice } = {}) {
+    write("text", text);
+    parts.message.dataset.tone = tone;
+    offer(parts.offer, choice);
+  }
+
+  async function showResult(game) {
+    resultOf = game;
+    const response = await fetch(`/games/${game}/result/`).catch(() => null);
+    const html = response?.ok ? await response.text().catch(() => null) : null;
+    if (resultOf !== game) return false;
+    if (html === null) {
+      const choice = { label: "Try again", action: () => showResult(game) };
+      say("The game is saved, but its result could not be loaded.", { tone: "bad", choice });
+      return false;
+    }
+    parts.result.innerHTML = html;
+    globalThis.htmx?.process(parts.result);
+    root.dispatchEvent(new CustomEvent("table:result", { bubbles: true, detail: { game } }));
+    return true;
+  }
+
+  root.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-copy]");
+    if (button) copyText(button);
+  });
+
+  return {
+    parts,
+    write,
+    say,
+    showResult,
+    clearResult() {
+      resultOf = null;
+      parts.result.replaceChildren();
+    },
+    veil(cover) {
+      const focused = parts.veil.contains(document.activeElement);
+      parts.veil.hidden = !cover;
+      write("veilTitle", cover?.title ?? "");
+      write("veilText", cover?.text ?? "");
+      offer(parts.veilButton, cover?.choice);
+      if (focused && !cover?.choice)
+        root.querySelector("[role=grid]").focus({ preventScroll: true });
+    },
+    /** One slow answer may be a busy browser, so the better of the last two is shown. */
+    showPing(ms) {
+      pings = [pings.at(-1) ?? 0, ms];
+      const ping = Math.min(...pings);
+      write("ping", ping >= SLOW_PING_MS ? `Ping ${ping} ms` : "");
+    },
+    /** Choose the layout, and return the room that it leaves for the board. */
+    room() {
+      const { clientHeight } = document.documentElement;
+      const short = clientHeight < SHORT_WINDOW_PX && root.clientWidth > clientHeight;
+      const wide = short || root.clientWidth >= SIDE_BY_SIDE_PX;
+      root.classList.toggle("wide", wide);
+      root.classList.toggle("short", short);
+      const rim = Number.parseFloat(getComputedStyle(parts.slab).paddingLeft) * 2;
+      const gap = Number.parseFloat(getComputedStyle(root).columnGap) || 0;
+      const width = root.clientWidth - rim - (wide ? parts.side.offsetWidth + gap : 0);
+      if (short) return { width, height: clientHeight - parts.head.offsetHeight - 2 * rim };
+      const top = Math.min(parts.stage.getBoundingClientRect().top + scrollY, LOWEST_TOP_PX);
+      const below = wide ? 2 * rim : parts.tools.offsetHeight + MESSAGE_PX + rim;
+      return { width, height: clientHeight - top - below };
+    },
+  };
+}
