@@ -6,12 +6,20 @@ shift from wrapping into the next row.
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
 
 from .grid import Cell, grid_of
+
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 def bits_of(mask: int) -> list[int]:
     """List the positions of the set bits, highest first."""
+    if mask.bit_count() * 8 > mask.bit_length() + 64:
+        # With many bits set, one pass over the binary digits beats picking them off.
+        return list(
+            compress(count(mask.bit_length() - 1, -1), f"{mask:b}".encode().translate(_FLAGS))
+        )
     found = []
     while mask:
         bit = mask.bit_length() - 1

@@ -10,6 +10,7 @@ Clue = tuple[int, int]
 """A mask of closed cells, and how many mines lie among them."""
 
 _CLOSED_BITS = str.maketrans("012345678#F?", "000000000111")
+_NUMBER_BITS = str.maketrans("012345678#F?", "011111111000")
 
 
 class Contradiction(ValueError):
@@ -38,17 +39,14 @@ class Position:
         if not 0 <= mines <= closed.bit_count():
             raise Contradiction(f"{mines} mines cannot lie in {closed.bit_count()} closed cells.")
         clues = {}
-        for bit, ring in grid.rings.items():
-            symbol = padded[bit]
-            if symbol in "#F?":
-                continue
-            cells, number = ring & closed, int(symbol)
+        telling = int(padded.translate(_NUMBER_BITS)[::-1], 2) | grid.spread(closed) & ~closed
+        for bit in reversed(bits_of(telling)):
+            cells, number = grid.rings[bit] & closed, int(padded[bit])
             if number > cells.bit_count():
                 raise Contradiction(
                     f"The {number} at {grid.cell_at[bit]} has too few closed neighbours."
                 )
-            if cells:
-                clues[bit] = (cells, number)
+            clues[bit] = (cells, number)
         return cls(grid, closed, mines, clues)
 
 
