@@ -1,4 +1,4 @@
-"""The operator's view of requests: probes, counts, and what is said while the database is away."""
+"""The operator's view of requests: probes, counts and the access log."""
 
 import logging
 import time
@@ -8,7 +8,6 @@ from django.conf import settings
 from django.core.cache import cache
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
-from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -16,7 +15,6 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from config import metrics
 from core.database import DATABASE_AWAY
 
-logger = logging.getLogger(__name__)
 access_log = logging.getLogger("beaconfield.access")
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
@@ -82,19 +80,3 @@ def measured(get_response: GetResponse) -> GetResponse:
         return response
 
     return middleware
-
-
-class DatabaseAwayNotice:
-    def __init__(self, get_response: GetResponse) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, DATABASE_AWAY):
-            return None
-        logger.error("The database is away: %s", error)
-        # Rendered without the request, whose user is in the database.
-        headers = {"Retry-After": "5"} | ({"Refresh": "5"} if request.method == "GET" else {})
-        return HttpResponse(render_to_string("503.html"), status=503, headers=headers)

@@ -1,13 +1,9 @@
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponseRedirect
-from django.templatetags.static import static
 from django.urls import include, path
 
+from config import views
 
-def favicon(request: HttpRequest) -> HttpResponseRedirect:
-    """Browsers ask for this on pages that name no icon, such as the admin's."""
-    return HttpResponseRedirect(static("core/icon.svg"))
-
+handler500 = views.server_error
 
 urlpatterns = [
     path("", include("core.urls")),
@@ -17,6 +13,6 @@ urlpatterns = [
     path("", include("rooms.urls")),
     path("", include("stats.urls")),
     path("", include("moderation.urls")),
-    path("favicon.ico", favicon),
+    path("favicon.ico", views.favicon),
     path("admin/", admin.site.urls),
 ]

@@ -52,7 +52,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     *ACCOUNT_MIDDLEWARE,
-    "config.middleware.DatabaseAwayNotice",
 ]
 
 ROOT_URLCONF = "config.urls"

@@ -26,7 +26,7 @@ from tests.support.waiting import PATIENCE, wait_until
 from .installation import NO_POSTGRES
 
 TOKEN = "a-token-for-metrics"
-SOCKET = "/ws/play/"
+SOCKET = "/ws/play/?tab=1"
 PUBLIC = {"BEACONFIELD_URL": "https://mines.example.org"}
 
 
@@ -90,7 +90,7 @@ def test_workers_share_a_port_and_their_metrics_and_a_dead_one_is_replaced(insta
     os.kill(first, signal.SIGKILL)
     wait_until(lambda: len(set(site.worker_pids()) - {first}) == 2)
     wait_until(lambda: metric(site, "beaconfield_workers") == 2)
-    assert site.python("print(settings.REDIS_URL)").startswith("unix://")
+    assert site.python("import os; print(os.environ['REDIS_URL'])").startswith("unix://")
     site.stop()
     assert site.private_servers() == []
 
@@ -110,7 +110,7 @@ def test_pages_explain_while_the_database_is_away(make_site, database_server, ad
     cookie = "{}={}".format(*session_cookies(admin_user).popitem())
     database_server.stop()
     try:
-        page = site.get("/accounts/", cookie=cookie)
+        page = site.get("/admin/", cookie=cookie)
         assert (page.status, page.headers["retry-after"]) == (503, "5")
         assert b"database is away" in page.read()
         assert health(site) == (503, {"status": "down", "database": "away"})
@@ -133,9 +133,9 @@ def test_no_query_fails_after_a_restart_however_many_connections_it_broke(
         assert cursor.execute("SELECT 1").fetchone() == (1,)
 
 
-def test_a_stop_asks_sockets_to_reconnect(make_site):
+def test_a_stop_asks_sockets_to_reconnect(make_site, admin_user):
     site = make_site()
-    with site.connect(SOCKET) as socket:
+    with site.connect(SOCKET, cookies=session_cookies(admin_user)) as socket:
         socket.send('{"type": "ping", "t": 1}')
         while json.loads(socket.recv(PATIENCE))["type"] != "pong":
             pass
@@ -151,7 +151,7 @@ def test_a_stop_lets_a_request_finish(make_site, admin_user, database_url):
     site = make_site()
     cookie = "{}={}".format(*session_cookies(admin_user).popitem())
     answers = []
-    request = threading.Thread(target=lambda: answers.append(site.get("/accounts/", cookie=cookie)))
+    request = threading.Thread(target=lambda: answers.append(site.get("/admin/", cookie=cookie)))
     with psycopg.connect(database_url) as blocker:
         blocker.execute("LOCK django_session")
         request.start()
