@@ -9,7 +9,7 @@ from django.core.cache import cache
 def allow(name: str, key: object, *, limit: int, seconds: int) -> bool:
     """Count one use by `key`, and say whether it is within `limit` in `seconds` from the first.
 
-    The count lives in the cache, so workers share it. With the cache away, everything is allowed.
+    The count lives in the cache, so workers share it.
     """
     counter = f"limit:{name}:{hashlib.sha256(str(key).encode()).hexdigest()[:32]}"
     cache.add(counter, 0, timeout=seconds)
