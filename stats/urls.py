@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from stats.views import result
+
+app_name = "stats"
+
+urlpatterns = [
+    path("games/<uuid:game_id>/result/", result.result, name="result"),
+]

@@ -1,0 +1,73 @@
+"""The Expedition: twelve platforms, each unlocked by a win on the one below."""
+
+from dataclasses import dataclass
+
+from django.db.models import Max
+
+from accounts.models import Player
+from accounts.visitors import Visitor, find_player
+from core.broadcast import Message
+from core.database import in_database
+from core.refusals import Refusal, integer_field
+from games.dealing import cell_field, lay_mines
+from games.engine import PLATFORMS
+from games.models import CUSTOM, Game, Style
+from games.modes import Deal, Mode, first_open, register
+from stats.models import Platform
+
+SUMMIT = len(PLATFORMS)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A platform as one player sees it."""
+
+    number: int
+    width: int
+    height: int
+    mines: int
+    locked: bool
+    best: Platform | None
+
+
+def stair_of(player: Player | None) -> list[Step]:
+    won = {platform.number: platform for platform in player.platforms.all()} if player else {}
+    reach = max(won, default=0) + 1
+    return [
+        Step(number, *size, locked=number > reach, best=won.get(number))
+        for number, size in enumerate(PLATFORMS, 1)
+    ]
+
+
+def stars_on(stair: list[Step]) -> int:
+    return sum(step.best.star for step in stair if step.best)
+
+
+def _check_unlocked(player: Player | None, number: int) -> None:
+    highest = player.platforms.aggregate(top=Max("number"))["top"] if player else None
+    if number > (reach := (highest or 0) + 1):
+        raise Refusal("forbidden", f"Platform {number} is locked. Win platform {reach} first.")
+
+
+@register
+class Expedition(Mode):
+    key = "expedition"
+
+    async def deal(self, visitor: Visitor, options: Message) -> Deal:
+        number = integer_field(options, "platform", 1, SUMMIT)
+        width, height, mines = PLATFORMS[number - 1]
+        first = cell_field(options, width, height)
+        # Also asked here, so that a locked platform costs no board and makes no guest.
+        await in_database(lambda: _check_unlocked(find_player(visitor), number))
+        return Deal(
+            mode=self.key,
+            slot=self.key,
+            board=await lay_mines(width, height, mines, style=Style.NO_GUESS, first=first),
+            opening=first_open(first),
+            level=CUSTOM,
+            style=Style.NO_GUESS,
+            platform=number,
+        )
+
+    def admit(self, game: Game) -> None:
+        _check_unlocked(game.player, game.platform or 1)

@@ -1,0 +1,55 @@
+"""What moderators and operators can do to results."""
+
+from django.db import transaction
+
+from accounts.models import Player
+from core import broadcast
+from core.text import clean_title
+from games.models import DailyBoard, Game, Standing
+from stats import bands, leaderboards, ledger
+from stats.models import LONGEST_GROUP_NAME, Group
+
+
+@transaction.atomic
+def set_standing(*, game: Game, standing: str) -> bool:
+    """Count, hold or disqualify a game, with all that follows. Return False if it stood so."""
+    standing = Standing(standing)
+    stored = Game.objects.filter(pk=game.pk)
+    if player_id := stored.values_list("player", flat=True).first():
+        ledger.lock(player_id)
+    changed = bool(stored.exclude(standing=standing).update(standing=standing))
+    game.standing = standing
+    # Asked again, since a guest may have been merged into an account while we waited.
+    if changed and (player_id := stored.values_list("player", flat=True).first()):
+        ledger.rebuild(player_id=player_id)
+    return changed
+
+
+@transaction.atomic
+def set_voided(*, daily: DailyBoard, voided: bool) -> bool:
+    """Take a Daily's ranking away, or give it back. Return False if that was so already."""
+    changed = DailyBoard.objects.filter(pk=daily.pk).exclude(voided=voided).update(voided=voided)
+    daily.voided = voided
+    board = leaderboards.daily(daily.date, daily.level)
+    broadcast.publish_on_commit(leaderboards.topic_of(board.key), {})
+    return bool(changed)
+
+
+def rename_group(*, group: Group, name: str) -> bool:
+    """Give a group a new name, or raise `ValidationError`. Return False if it had that name."""
+    group.name = clean_title(name, longest=LONGEST_GROUP_NAME)
+    return bool(Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name))
+
+
+def refresh_leaderboards(*, player_id: int) -> None:
+    """After the commit, have open leaderboards look again at a player's name and company."""
+    broadcast.publish_on_commit(leaderboards.EVERY_BOARD, {"player": player_id})
+
+
+def rebuild_stats() -> int:
+    """Work everything out again from the games, and return how many rows were wrong.
+
+    It takes one player at a time, so the site can stay up.
+    """
+    players = list(Player.objects.order_by("pk").values_list("pk", flat=True))
+    return sum(ledger.rebuild(player_id=player_id) for player_id in players) + bands.recount()

@@ -1,0 +1,24 @@
+from urllib.parse import quote
+
+from django import template
+
+from stats import figures
+
+register = template.Library()
+
+NOTHING = "–"
+
+
+@register.filter
+def clock(ms: object, digits: int = 3) -> str:
+    return figures.clock(ms, digits=digits) if isinstance(ms, int) else NOTHING
+
+
+@register.filter
+def percent(share: object) -> str:
+    return f"{share:.0%}" if isinstance(share, float) else NOTHING
+
+
+@register.filter
+def profile_url(name: str) -> str:
+    return f"/players/{quote(name, safe='')}/"
