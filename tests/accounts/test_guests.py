@@ -149,6 +149,8 @@ def test_a_guests_settings_carry_over_only_to_an_account_with_none(client, ana, 
 def test_signing_out_closes_sockets_and_leaves_a_new_guest(client, ana, closed):
     before = visitor(client)
     sign_in(client, "Ana")
+    assert client.get("/accounts/logout/").status_code == 200
+    assert not visitor(client).is_guest
     client.post("/accounts/logout/")
     assert closed[-1] == (f"user-{ana.pk}", Close.SIGNED_OUT)
     assert visitor(client).is_guest

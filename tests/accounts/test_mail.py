@@ -49,6 +49,7 @@ def test_a_sign_up_with_an_address_plays_at_once_and_confirms_later(client, smtp
     assert sign_up(client, "Ana O'Neil", email=" Ana@Example.org ").url == "/"
     assert "Not confirmed" in text(client.get("/accounts/"))
     assert '"Ana O\'Neil"' in smtp.to(OLD)[0].get_content()
+    assert f"Use <strong>{OLD}" in text(client.get(smtp.link(OLD)))
     assert "Confirmed" in text(client.post(smtp.link(OLD), follow=True))
     assert "has been used" in text(client.get(smtp.link(OLD)))
 

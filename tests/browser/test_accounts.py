@@ -1,0 +1,174 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts import services
+from accounts.credentials import reset_link
+from accounts.models import Player, User
+from accounts.preferences import Preferences, preferences_of
+from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_code, make_user
+from tests.accounts.smtp import MailServer
+from tests.support.browser import assert_accessible
+
+LONG_NAME = "Wolfeschlegelsteinhausenberger"
+ADDRESS = "a.rather.long.address.for.a.phone@example.org"
+NEW_PASSWORDS = {"New password": NEW_PASSWORD, "New password again": NEW_PASSWORD}
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role("main").get_by_role(role, name=name, exact=True).click()
+
+
+def submit(page, button, fields):
+    for label, value in fields.items():
+        page.get_by_label(label, exact=True).fill(value)
+    click(page, button)
+
+
+def sign_up(page, name, email=""):
+    passwords = {"Password": PASSWORD, "Password again": PASSWORD}
+    submit(page, "Sign up", {"Name": name, **passwords, "Email (optional)": email})
+
+
+def sign_in(page, name, password=PASSWORD):
+    submit(page, "Sign in", {"Name": name, "Password": password})
+
+
+def tour(page):
+    """Go through the life of an account, and stop at each page with the heading it must have."""
+    page.goto("/accounts/settings/")
+    yield "Settings"
+    page.goto("/accounts/signup/?next=/accounts/")
+    sign_up(page, "Adm1n")
+    expect(page.get_by_label("Name", exact=True)).to_be_focused()
+    yield "Sign up"
+    sign_up(page, LONG_NAME, ADDRESS)
+    code = re.search(RECOVERY_CODE, page.get_by_role("main").inner_text())[0]
+    yield "Your account"
+    for link, heading in {
+        "Change name": "Change your name",
+        "Change password": "Change your password",
+        "Change email": "Change your email",
+        "Replace recovery code": "Recovery code",
+        "Delete account": "Delete your account",
+        "Set up two-factor sign-in": "Two-factor sign-in",
+    }.items():
+        page.goto("/accounts/")
+        click(page, link, "link")
+        yield heading
+    click(page, "Turn on", "link")
+    yield "Is it you?"
+    submit(page, "Continue", {"Password": PASSWORD})
+    yield "Turn on two-factor sign-in"
+    submit(page, "Turn on", {"Code": app_code(page.locator("#secret").inner_text())})
+    backup = page.locator(".backup-codes code").first.inner_text()
+    yield "Backup codes"
+    for path, heading in {
+        "2fa/": "Two-factor sign-in",
+        "2fa/backup-codes/generate/": "New backup codes",
+        "2fa/totp/deactivate/": "Turn off two-factor sign-in",
+        "confirm-email/old/": "Confirm your email",
+        "password/reset/done/": "Check your email",
+        "logout/?next=/accounts/": "Sign out",
+    }.items():
+        page.goto(f"/accounts/{path}")
+        yield heading
+    click(page, "Sign out")
+    sign_in(page, LONG_NAME, "forgotten")
+    yield "Sign in"
+    click(page, "Forgot your password?", "link")
+    yield "Forgot your password?"
+    click(page, "Use your recovery code", "link")
+    yield "Use your recovery code"
+    submit(page, "Change password", {"Name": LONG_NAME, "Recovery code": code, **NEW_PASSWORDS})
+    yield "Enter your code"
+    submit(page, "Sign in", {"Code": backup})
+    click(page, "Replace recovery code", "link")
+    submit(page, "Make a code", {"Your password": NEW_PASSWORD})
+    yield "Recovery code"
+    user = User.objects.get()
+    page.goto(reset_link(user))
+    yield "Choose a new password"
+    services.suspend(user=user, until=None, reason="Played with a solver.")
+    page.goto("/accounts/login/")
+    sign_in(page, LONG_NAME, NEW_PASSWORD)
+    yield "You cannot sign in"
+
+
+@pytest.mark.parametrize(("phone", "dark"), [(False, False), (True, True)])
+def test_every_account_page_is_accessible_and_fits(new_page, phone, dark):
+    page = new_page(phone=phone, dark=dark, expect_errors="status of 403")
+    for heading in tour(page):
+        expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+        width = page.evaluate("document.documentElement.scrollWidth")
+        assert width <= page.viewport_size["width"], heading
+        assert_accessible(page)
+
+
+def test_a_guests_settings_show_at_once_and_follow_them_into_an_account(new_page):
+    page = new_page(phone=True)
+    page.goto("/accounts/settings/?next=/accounts/signup/%3Fnext=/accounts/")
+    page.get_by_label("Dark").tap()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.get_by_label("Question marks").tap()
+    page.get_by_label("Long-press delay").select_option("500")
+    assert not Player.objects.exists()
+    click(page, "Save")
+    sign_up(page, "สมศักดิ์")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    wanted = Preferences(theme="dark", question_marks=True, long_press_ms=500)
+    assert preferences_of(Player.objects.get(user__username="สมศักดิ์")) == wanted
+
+
+def test_a_second_click_does_not_send_a_form_twice(new_page):
+    page = new_page()
+    page.goto("/accounts/signup/")
+    prevented = page.evaluate("""() => [1, 2].map(() => !document.querySelector("main form")
+        .dispatchEvent(new Event("submit", { cancelable: true })))""")
+    assert prevented == [False, True]
+
+
+def test_a_player_renames_exports_and_deletes_their_account(new_page):
+    page = new_page(user=make_user("Ana"))
+    page.goto("/accounts/name/")
+    submit(page, "Change name", {"New name": "Mary O’Neil"})
+    click(page, "Make private")
+    click(page, "Delete account", "link")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Everything (JSON)").click()
+    data = json.loads(Path(download.value.path()).read_bytes())
+    assert (data["name"], data["account"]["private"]) == ("Mary O'Neil", True)
+    submit(page, "Delete my account", {"Your password": PASSWORD})
+    expect(page.get_by_text("Your account is deleted")).to_be_visible()
+    assert not User.objects.exists()
+
+
+def test_a_site_with_smtp_in_its_environment_confirms_and_resets_by_mail(new_page, make_site):
+    with MailServer() as smtp:
+        environment = {
+            "BEACONFIELD_SMTP_URL": f"smtp://site:p%40ss@127.0.0.1:{smtp.server_address[1]}",
+            "BEACONFIELD_URL": "http://127.0.0.1",
+        }
+        page = new_page(site=make_site(env=environment))
+
+        def open_mailed_link():
+            page.goto(smtp.link(ADDRESS).removeprefix(environment["BEACONFIELD_URL"]))
+            assert_accessible(page)
+
+        page.goto("/accounts/signup/?next=/accounts/")
+        sign_up(page, "Ana", ADDRESS)
+        open_mailed_link()
+        click(page, "Confirm")
+        expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
+        page.context.clear_cookies()
+        page.goto("/accounts/password/reset/")
+        assert_accessible(page)
+        submit(page, "Send the link", {"Email": ADDRESS})
+        open_mailed_link()
+        submit(page, "Change password", NEW_PASSWORDS)
+        expect(page.get_by_role("link", name="Ana", exact=True)).to_be_visible()
+        assert smtp.logins[0] == ["site", "p@ss"]
