@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "core",
     "accounts",
     "games",
+    "replays",
     "rooms",
     "stats",
     "moderation",
