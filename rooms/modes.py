@@ -1,0 +1,65 @@
+"""Races and co-op, as modes of the one play path."""
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Player
+from games.models import Game
+from games.modes import Mode, register
+from rooms.locks import lock_room
+from rooms.models import Access, Entrant, Kind, Member, Round
+
+
+def round_of(game: Game) -> Round | None:
+    return Round.objects.filter(entrants__game=game).first()
+
+
+class _InRoom(Mode):
+    pausable = False
+
+    def lock(self, game: Game) -> None:
+        if played := round_of(game):
+            lock_room(played.room_id)
+
+
+@register
+class Race(_InRoom):
+    """A race's games are stored when its countdown begins, and belong to nobody until it ends.
+
+    So the start needs no write and no timer, and is the same instant on every worker.
+    """
+
+    key = Kind.RACE.value
+    hints = 0
+
+    def seat_of(self, game: Game, viewer: Player) -> int | None:
+        return super().seat_of(game, viewer) if game.started_at <= timezone.now() else None
+
+    def may_watch(self, game: Game, viewer: Player | None) -> bool:
+        """Any racer's field gives the board away, and an onlooker may be a racer's other window."""
+        race = round_of(game)
+        if race is None or race.ended_at:
+            return True
+        if viewer is None or race.access != Access.PRIVATE or timezone.now() < race.starts_at:
+            return False
+        finishes = race.entrants.filter(player=viewer).values_list("finish", flat=True)
+        return bool(finishes) and all(finishes)
+
+    def keeps_secret(self, game: Game) -> bool:
+        return Round.objects.filter(entrants__game=game, ended_at=None).exists()
+
+
+@register
+class Coop(_InRoom):
+    key = Kind.COOP.value
+    shared = True
+
+    def seat_of(self, game: Game, viewer: Player) -> int | None:
+        if not game.running:
+            entrants = Entrant.objects.filter(game=game, player=viewer)
+            return entrants.values_list("seat", flat=True).first()
+        in_room = Q(room__rounds__entrants__game=game, player=viewer)
+        return Member.objects.filter(in_room).values_list("seat", flat=True).first()
+
+    def may_watch(self, game: Game, viewer: Player | None) -> bool:
+        return not Entrant.objects.filter(game=game, player__user__private=True).exists()

@@ -1,0 +1,131 @@
+"""How rounds end. Everything here runs with the room locked.
+
+A result is written in the transaction that ends its game, and a game ends once. So places, scores
+and ratings are applied exactly once, whoever or whatever ends it.
+"""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core import broadcast
+from games import hooks, services
+from games.engine import Status
+from games.engine.log import Entry, Playthrough
+from games.engine.packing import unpack_log
+from games.models import Game, Move
+from rooms import ratings
+from rooms.locks import announce
+from rooms.models import Entrant, Finish, Kind, Round
+from rooms.modes import round_of
+
+# How long the others have once somebody has cleared the board.
+LAST_CALL = {
+    "easy": timedelta(seconds=30),
+    "medium": timedelta(seconds=60),
+    "hard": timedelta(seconds=120),
+}
+_FINISHES = {Status.WON: Finish.CLEARED, Status.LOST: Finish.MINE}
+
+
+@hooks.on_finish
+def record(*, game: Game) -> None:
+    if game.mode in Kind.values and (played := round_of(game)):
+        (_record_racer if played.kind == Kind.RACE else _record_shares)(played, game)
+        announce(played.room_id)
+
+
+def _record_racer(race: Round, game: Game) -> None:
+    limit_ms = race.limit_ms or 0
+    # The deadline is enforced a moment late, or after an outage. Moves in between count for nothing.
+    play = Playthrough(game.board, (entry for entry in game.entries() if entry.at <= limit_ms))
+    time_ms = min(game.ranked_ms or 0, limit_ms)
+    finish = _FINISHES.get(play.field.status, Finish.TIME if time_ms == limit_ms else Finish.LEFT)
+    race.entrants.filter(game=game).update(finish=finish, opened=play.field.opened, time_ms=time_ms)
+    if finish == Finish.CLEARED and game.player_id and game.ended_at and race.deadline:
+        race.deadline = min(race.deadline, game.ended_at + LAST_CALL[race.level])
+        race.save(update_fields=["deadline"])
+    conclude_if_done(race)
+
+
+def conclude_if_done(race: Round) -> None:
+    race.entrants.filter(finish="", game=None).update(finish=Finish.LEFT)  # Deleted with a player.
+    racing = list(race.entrants.filter(finish=""))
+    if not racing:
+        _conclude(race)
+    elif all(entrant.bot_pace for entrant in racing):
+        # Nobody should wait for a bot. The end of its game comes back here.
+        play_bot(race, racing[0], until_ms=race.limit_ms or 0)
+
+
+def _standing(entrant: Entrant) -> tuple[int, int]:
+    """Lower is better: the quickest to clear, then the most cells, then those who walked away."""
+    if entrant.finish == Finish.CLEARED:
+        return 0, entrant.time_ms or 0
+    return 2 if entrant.finish == Finish.LEFT else 1, -entrant.opened
+
+
+def _conclude(race: Round) -> None:
+    if not Round.objects.filter(pk=race.pk, ended_at=None).update(ended_at=timezone.now()):
+        return
+    entrants = list(race.entrants.all())
+    standings = [_standing(entrant) for entrant in entrants]
+    for entrant, own in zip(entrants, standings, strict=True):
+        entrant.place = 1 + sum(other < own for other in standings)
+        entrant.points = sum(other > own for other in standings)
+        entrant.bot_plan = None
+    if race.rated:
+        ratings.rate(entrants)
+    Entrant.objects.bulk_update(
+        entrants, ["place", "points", "bot_plan", "rating", "rating_change"]
+    )
+    announce(race.room_id)
+
+
+def play_bot(race: Round, bot: Entrant, *, until_ms: int) -> None:
+    """Add the planned moves that are due to the bot's log. Their times are the plan's."""
+    if bot.game is None or bot.bot_plan is None:
+        return
+    limit_ms = race.limit_ms or 0
+    plan = unpack_log(bot.bot_plan)
+    stored = bot.game.moves.count()
+    due = [entry for entry in plan[stored - 1 :] if entry.at <= min(until_ms, limit_ms)]
+    if stored - 1 + len(due) == len(plan):
+        services.finish(game_id=bot.game.pk, number=stored + 1, entries=due)
+        return
+    _append(bot.game, stored, due)
+    if until_ms >= limit_ms:
+        services.abandon(game_id=bot.game.pk, ended_at=race.deadline)
+
+
+def _append(game: Game, stored: int, entries: list[Entry]) -> None:
+    if entries:
+        Move.objects.bulk_create(
+            Move(game=game, number=number, **entry._asdict())
+            for number, entry in enumerate(entries, stored + 1)
+        )
+        reached = {"reached": stored + len(entries)}
+        broadcast.publish_on_commit(services.game_topic(game.pk), reached)
+
+
+def _record_shares(played: Round, game: Game) -> None:
+    """Credit each partner with the cells that their moves opened, and their beacons on mines."""
+    opening, *moves = game.entries()
+    play = Playthrough(game.board, [opening])
+    opened: Counter[int] = Counter()
+    for entry in moves:
+        before = play.field.opened
+        play.apply(entry)
+        opened[entry.seat] += play.field.opened - before
+    beacons = Counter(seat for cell, seat in play.beacon_seats.items() if cell in game.board.mines)
+    entrants = list(played.entrants.all())
+    for entrant in entrants:
+        entrant.opened, entrant.beacons = opened[entrant.seat], beacons[entrant.seat]
+        entrant.time_ms = game.ranked_ms
+        if game.won:
+            entrant.finish = Finish.CLEARED
+        elif play.field.exploded and entrant.seat == moves[-1].seat:
+            entrant.finish = Finish.MINE
+    Entrant.objects.bulk_update(entrants, ["opened", "beacons", "time_ms", "finish"])
+    Round.objects.filter(pk=played.pk).update(ended_at=timezone.now())
