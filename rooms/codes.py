@@ -33,7 +33,9 @@ def read_code(typed: str) -> str:
     if len(typed) > LONGEST_TYPED:
         raise Refusal("malformed", f"That is too long: a room's code has {LENGTH} characters.")
     text = unicodedata.normalize("NFKC", typed).split("?")[0].split("#")[0]
-    text = "".join(c for c in text if not c.isspace() and unicodedata.category(c) not in {"Cf", "Pd"})
+    text = "".join(
+        c for c in text if not c.isspace() and unicodedata.category(c) not in {"Cf", "Pd"}
+    )
     code = text.rstrip("/").rpartition("/")[2].upper()
     if len(code) != LENGTH:
         raise Refusal("malformed", f"A room's code has {LENGTH} characters; this has {len(code)}.")

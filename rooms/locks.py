@@ -13,7 +13,9 @@ def room_topic(room_id: int) -> str:
 
 def lock_room(room_id: int | None) -> Room | None:
     """Return the room, locked, or None if it has closed. This comes before any player's lock."""
-    return Room.objects.select_for_update(no_key=True).filter(id=room_id or 0, closed_at=None).first()
+    return (
+        Room.objects.select_for_update(no_key=True).filter(id=room_id or 0, closed_at=None).first()
+    )
 
 
 def lock_open_room(room_id: int) -> Room:

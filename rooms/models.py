@@ -83,7 +83,7 @@ class Member(models.Model):
     """A player's place in a room. It is kept while they are away, unless a newcomer needs it."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="room_seats")
     # None for someone whom the host removed: the row stays to keep them out.
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
     ready = models.BooleanField(default=False)

@@ -25,7 +25,7 @@ def _review(room_id: int) -> None:
 
 
 def _review_rooms_later(player: Player) -> None:
-    for room_id in player.memberships.values_list("room", flat=True):
+    for room_id in player.room_seats.values_list("room", flat=True):
         transaction.on_commit(partial(_review, room_id), robust=True)
     playing = Entrant.objects.filter(player=player, round__ended_at=None).exclude(game=None)
     for game_id in playing.values_list("game", flat=True):
@@ -36,7 +36,7 @@ def _review_rooms_later(player: Player) -> None:
 def hand_seats_over(*, guest: Player, into: Player) -> None:
     """Where both sit in one room, the account keeps its own seat."""
     _review_rooms_later(guest)
-    guest.memberships.exclude(room__in=into.memberships.values("room")).update(player=into)
+    guest.room_seats.exclude(room__in=into.room_seats.values("room")).update(player=into)
     guest.entries.update(player=into)
     guest.rooms_created.update(creator=into)
 
@@ -45,7 +45,7 @@ def hand_seats_over(*, guest: Player, into: Player) -> None:
 def redraw_rooms(*, player: Player) -> None:
     _review_rooms_later(player)
     if player.user and player.user.is_suspended:
-        for room_id in player.memberships.values_list("room", flat=True):
+        for room_id in player.room_seats.values_list("room", flat=True):
             leave = partial(services.leave_room, room_id=room_id, player=player)
             transaction.on_commit(leave, robust=True)
 
@@ -62,7 +62,7 @@ def export_rooms(player: Player) -> dict[str, Any]:
     return {
         "rating": rating.values("mu", "sigma", "races", "wins").first(),
         "rooms_created": list(player.rooms_created.values("name", "kind", "created_at")),
-        "rooms_joined": list(player.memberships.values_list("room__name", flat=True)),
+        "rooms_joined": list(player.room_seats.values_list("room__name", flat=True)),
         "rounds": [
             {
                 "kind": entry.round.kind,

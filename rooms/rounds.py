@@ -84,7 +84,9 @@ def _start_race(room_id: int, lineup: Lineup, pace: str = "") -> Round | None:
         first=first,
         least_three_bv=level.least_three_bv,
     )
-    plan = pack_log(workshop.quick.run_blocking(bots.plan_game, board, first, pace)) if pace else b""
+    plan = (
+        pack_log(workshop.quick.run_blocking(bots.plan_game, board, first, pace)) if pace else b""
+    )
     with transaction.atomic():
         room = lock_room(room_id)
         racers = _racers(room, lineup)
@@ -93,7 +95,9 @@ def _start_race(room_id: int, lineup: Lineup, pace: str = "") -> Round | None:
         return _count_down(room, racers, board, pace, plan)
 
 
-def _count_down(room: Room, racers: Sequence[Member], board: Board, pace: str, plan: bytes) -> Round:
+def _count_down(
+    room: Room, racers: Sequence[Member], board: Board, pace: str, plan: bytes
+) -> Round:
     players = [racer.player for racer in racers]
     starts_at = timezone.now() + (QUICK_COUNTDOWN if room.access == Access.QUICK else COUNTDOWN)
     race, deal = _open_round(room, board, starts_at, rated=ratings.would_be_rated(room, players))

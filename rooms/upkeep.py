@@ -67,7 +67,9 @@ def _silent_members() -> QuerySet[Member]:
 
 def _silent_racers() -> QuerySet[Entrant]:
     since = timezone.now() - FORFEIT_AFTER
-    return Entrant.objects.filter(round__in=_races(), finish="", bot_pace="", game__seen_at__lt=since)
+    return Entrant.objects.filter(
+        round__in=_races(), finish="", bot_pace="", game__seen_at__lt=since
+    )
 
 
 @periodic("rooms.notice_absences", seconds=1)
@@ -94,7 +96,9 @@ def _mark_away(*, room_id: int) -> None:
 @transaction.atomic
 def _forfeit(*, room_id: int) -> None:
     if lock_room(room_id):
-        for game_id in list(_silent_racers().filter(round__room=room_id).values_list("game", flat=True)):
+        for game_id in list(
+            _silent_racers().filter(round__room=room_id).values_list("game", flat=True)
+        ):
             games.abandon(game_id=game_id)
 
 
