@@ -41,7 +41,9 @@ def _rebuild_schema(migrations: list[Migration]) -> None:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
     MigrationRecorder(connection).ensure_schema()
     executor = MigrationExecutor(connection)
-    executor.migrate(migrations)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
+    executor.migrate(migrations, plan=plan)
 
 
 def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
