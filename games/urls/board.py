@@ -1,5 +1,12 @@
 from django.urls import path
 
-from games.views import play
+from games.views import app_shell, guide, play
 
-urlpatterns = [path("", play.play, name="play")]
+urlpatterns = [
+    path("", play.play, name="play"),
+    path("guide/", guide.guide, name="guide"),
+    path("guide/lessons/<slug:slug>/", guide.lesson, name="lesson"),
+    path("manifest.webmanifest", app_shell.manifest, name="manifest"),
+    path("service-worker.js", app_shell.service_worker, name="service-worker"),
+    path("offline/", app_shell.offline, name="offline"),
+]

@@ -1,0 +1,69 @@
+"""The guide, and the referee of its lessons."""
+
+import re
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.engine import LEVELS, Status
+from games.lessons import LESSONS, Attempt, Move
+from games.live import messages
+
+MOST_MOVES = 200
+_MOVE = re.compile(r"hint|(open|chord|beacon|question|none)\.([0-9])\.([0-9])")
+LOST = "That was a mine. Start again and take another look."
+
+
+def _read_moves(text: str) -> list[Move]:
+    """Read `open.3.2,hint,beacon.1.1`."""
+    words = text.split(",", MOST_MOVES) if text else []
+    if len(words) > MOST_MOVES:
+        raise ValueError(f"A lesson takes at most {MOST_MOVES} moves. Start it again.")
+    moves = []
+    for word in words:
+        if not (match := _MOVE.fullmatch(word)):
+            raise ValueError(f"{word[:40]!r} is not a move.")
+        moves.append(Move(match[1], int(match[2]), int(match[3])) if match[1] else Move("hint"))
+    return moves
+
+
+def _state(attempt: Attempt) -> dict[str, object]:
+    game, step = attempt.game, attempt.step
+    end = None
+    if game.status is not Status.PLAYING:
+        end = {
+            "status": game.status,
+            "mines": sorted(game.board.mines),
+            "exploded": sorted(game.exploded),
+            "wrong": sorted(game.wrong_beacons),
+        }
+    return {
+        "width": game.board.width,
+        "height": game.board.height,
+        "mines": game.board.mine_count,
+        "view": game.view(),
+        "end": end,
+        "hint": attempt.hint and messages.hint(attempt.hint),
+        "done": step is None,
+        "text": (LOST if end else step.text) if step else attempt.lesson.moral,
+        "numbers": step.numbers if step and not end else (),
+    }
+
+
+@require_safe
+def guide(request: HttpRequest) -> HttpResponse:
+    lessons = [(lesson, _state(Attempt(lesson, []))) for lesson in LESSONS.values()]
+    return render(request, "guide/guide.html", {"lessons": lessons, "levels": LEVELS.values()})
+
+
+@require_safe
+def lesson(request: HttpRequest, slug: str) -> JsonResponse:
+    """Answer with a lesson's state after all of the `moves`."""
+    if slug not in LESSONS:
+        raise Http404
+    try:
+        attempt = Attempt(LESSONS[slug], _read_moves(request.GET.get("moves", "")))
+    except ValueError as error:
+        return JsonResponse({"error": str(error)}, status=400)
+    return JsonResponse(_state(attempt))

@@ -1,0 +1,86 @@
+"""Playing on a page's board with real input, and reading what it shows."""
+
+from playwright.sync_api import expect
+
+from games.models import Game
+from tests.games.support import make_player, start, winning_cells
+
+READ_VIEW = """(board) => {
+  const rows = [];
+  for (const { dataset } of board.querySelectorAll("[role=gridcell]")) {
+    (rows[dataset.y] ??= [])[dataset.x] = dataset.state;
+  }
+  return rows.map((row) => row.join("")).join("\\n");
+}"""
+NEXT_FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+# Opened at (0, 0). The 1 at (2, 1) proves the mine at (3, 2), and then chords onto nothing new;
+# the 1 at (3, 1) chords onto (4, 2), and the 1 at (2, 2) onto (3, 3).
+CORNER = "......\n......\n...*.*\n......\n...*.*\n......"
+
+
+def cell(page, x, y):
+    return page.locator(f'.board [data-x="{x}"][data-y="{y}"]')
+
+
+def centre_of(page, x, y):
+    box = cell(page, x, y).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def click(page, x, y, button="left"):
+    page.mouse.click(*centre_of(page, x, y), button=button)
+
+
+def next_frame(page):
+    page.evaluate(NEXT_FRAME)
+
+
+def settled(page, status="playing"):
+    """Wait until the table has this status, every move is answered and the answers are drawn."""
+    page.wait_for_selector(f'.table[data-status="{status}"][data-pending="0"][data-link="open"]')
+    next_frame(page)
+
+
+def view_of(page):
+    return page.locator(".board").evaluate(READ_VIEW)
+
+
+def expect_cell(page, x, y, state):
+    expect(cell(page, x, y)).to_have_attribute("data-state", state)
+
+
+def cells_with(page, selector):
+    found = page.locator(f".board {selector}").evaluate_all(
+        "(cells) => cells.map(({ dataset }) => [+dataset.x, +dataset.y])"
+    )
+    return {tuple(place) for place in found}
+
+
+def part(page, name):
+    return page.locator(f'[data-part="{name}"]')
+
+
+def stored_game(page):
+    return Game.objects.get(pk=page.locator(".table").get_attribute("data-game"))
+
+
+def win_by_clicking(page):
+    """Clear the running game, knowing its mines from the database."""
+    settled(page)
+    page.locator(".board").scroll_into_view_if_needed()
+    for x, y in winning_cells(stored_game(page)):
+        click(page, x, y)
+    settled(page, "won")
+
+
+def open_game(new_page, drawing=CORNER, *, level="easy", preferences=None, **options):
+    """Open the front page on a new account's running game: drawn, or else of a level."""
+    player = make_player("ada")
+    player.preferences = preferences or {}
+    player.save()
+    start(player, drawing, level=level)
+    page = new_page(user=player.user, **options)
+    page.goto("/")
+    settled(page)
+    return page
