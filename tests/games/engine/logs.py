@@ -30,13 +30,17 @@ def real_games():
         yield play.field.board, entries
 
 
-def messy_game(seed, size=None):
-    """A player who knows the layout, and does everything that a log can hold."""
+def messy_game(seed, size=None, *, litter=0):
+    """A player who knows the layout, and does everything that a log can hold.
+
+    `litter` beacons are scattered first, to stand in the way of cascades.
+    """
     rng = random.Random(seed)
     width, height, mines = size or rng.choice([(9, 9, 10), (8, 6, 9), (16, 16, 40), (14, 7, 8)])
     first = rng.randrange(width), rng.randrange(height)
     board = classic_board(width, height, mines, first=first, rng=rng)
-    entries = [Entry(Kind.OPEN, *first)]
+    scattered = rng.sample([cell for cell in board.grid.cells if cell != first], litter)
+    entries = [*(Entry(Kind.BEACON, *cell) for cell in scattered), Entry(Kind.OPEN, *first)]
     play = Playthrough(board, entries)
     recklessness = rng.choice([0, 0, 0.02])
     while not play.over:
@@ -59,6 +63,7 @@ def _messy_move(play, rng, *, reckless):
         (Kind.CLEAR if field.symbol(*aim) == "F" else Kind.OPEN, aim): 25,
         (Kind.BEACON, rng.choice(sorted(board.mines))): 20,
         (Kind.CHORD, rng.choice(cells)): 30,
+        (Kind.CLEAR, rng.choice(safe)): 15,
         (rng.choice([Kind.BEACON, Kind.QUESTION]), rng.choice(safe)): 6,
         (rng.choice([Kind.QUESTION, Kind.CLEAR]), rng.choice(cells)): 6,
         (Kind.OPEN, rng.choice([c for c in cells if field.symbol(*c) not in "#?"])): 4,
