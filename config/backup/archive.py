@@ -46,7 +46,7 @@ def models_after(migrations: list[Migration]) -> dict[str, type[models.Model]]:
             f"This data comes from a newer Beaconfield (it has {'.'.join(unknown[0])}): "
             "upgrade first."
         )
-    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in found if m._meta.managed and not m._meta.proxy}
 
 

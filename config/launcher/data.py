@@ -70,6 +70,13 @@ def _check_reachable(url: str) -> None:
         ) from None
 
 
+def _check_owner(data: Path) -> None:
+    """Files that root left in somebody else's data would lock their site out."""
+    run = data / "run"
+    if os.geteuid() == 0 and run.exists() and (owner := run.stat().st_uid) != 0:
+        raise LaunchError(f"{data} belongs to user {owner}: run this with sudo -u '#{owner}'.")
+
+
 def _uses_sqlite(data: Path) -> bool:
     if (data / "postgres").exists():
         return False
@@ -83,8 +90,9 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
     A management command has no workers.
     """
     data = environment.data_directory()
-    os.umask(0o077)  # What the site writes is its own.
     data.mkdir(mode=0o700 if os.geteuid() else 0o711, parents=True, exist_ok=True)
+    _check_owner(data)
+    os.umask(0o077)  # What the site writes is its own.
     if not environment.text("BEACONFIELD_SECRET_KEY"):
         os.environ["BEACONFIELD_SECRET_KEY"] = secret_key(data)
     daemons: list[Daemon] = []

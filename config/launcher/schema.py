@@ -24,7 +24,7 @@ def migration_lock() -> Iterator[None]:
         return
     # On a connection of its own, so the lock ends with it. Polled, because a waiting statement
     # would hold up a migration that builds an index concurrently.
-    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:  # type: ignore[attr-defined]
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:
         ask = "SELECT 1 WHERE pg_try_advisory_lock(%s)"
         while not holder.execute(ask, [MIGRATION_LOCK]).fetchone():
             time.sleep(0.2)

@@ -16,6 +16,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from config.launcher import data
+from config.launcher.errors import LaunchError
 from config.launcher.postgres import Postgres, installations
 from tests.support.server import PROJECT, accepts_connections, fetch, free_port
 from tests.support.sites import missing
@@ -167,6 +169,17 @@ def test_a_bad_setting_gets_one_line_that_names_it(install, name, value):
     refusal = install(env=NO_POSTGRES | {name: value}).refusal("check")
     assert name in refusal
     assert "hunter2" not in refusal
+
+
+def test_root_leaves_another_users_data_alone(tmp_path, monkeypatch):
+    (tmp_path / "run").mkdir()
+    if os.geteuid() == 0:
+        os.chown(tmp_path / "run", 1234, 1234)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setenv("BEACONFIELD_DATA", str(tmp_path))
+    with pytest.raises(LaunchError, match="belongs to user"), data.opened():
+        pass
+    assert list(tmp_path.iterdir()) == [tmp_path / "run"]
 
 
 def test_several_workers_are_refused_where_there_is_no_redis(install):
