@@ -52,7 +52,7 @@ def test_both_formats_read_back_whatever_the_file_is_called(size):
         *(between_cells(separator) for separator in (" ", "\t", ", ", ";", "\xa0", " | ")),
         TEXT.replace("...", "…"),
         f"```text\n{TEXT}```",
-        "*10000\n122100\n01*100\n011111\n00001*",
+        "*10000\n121100\n01*100\n011111\n00001*",
         MBF.hex(" ").upper(),
     ],
 )

@@ -24,10 +24,13 @@ def _play(path):
 
     video = ms_toollib.EvfVideo(path)
     video.parse()
+    marked_fair = video.is_fair  # Analysis replaces it with a verdict of its own.
     video.analyse()
     video.current_time = 1e8
-    names = ("is_completed", "is_fair", "bbbv", "bbbv_solved", "rtime_ms", "player_identifier")
-    return {name: getattr(video, name) for name in (*names, "game_board", "mode")}
+    names = ("is_completed", "bbbv", "bbbv_solved", "rtime_ms", "player_identifier")
+    return {name: getattr(video, name) for name in (*names, "game_board", "mode")} | {
+        "is_fair": marked_fair
+    }
 
 
 if __name__ == "__main__":
