@@ -69,6 +69,12 @@ def change_email(*, user: User, email: str) -> EmailAddress | None:
     return EmailAddress.objects.create(user=user, email=email, primary=at_once) if email else None
 
 
+def cancel_email_change(*, user: User) -> None:
+    EmailAddress.objects.filter(user=user, verified=False).exclude(
+        email__iexact=user.email
+    ).delete()
+
+
 def reset_link(user: User) -> str:
     """Return a link that sets a new password once; only its path if the site has no set address."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}

@@ -1,8 +1,8 @@
 """Tells every request who sent it."""
 
+import weakref
 from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -45,7 +45,8 @@ class VisitorMiddleware:
         response = self.get_response(request)
         _keep_guest_cookie(request, response)
         for key in request.__dict__.get("_signed_out", ()):
-            close = partial(close_sockets, key, Close.SIGNED_OUT)
+            # Runs once: when the answer has been sent, or is dropped because the client left.
+            close = weakref.finalize(response, close_sockets, key, Close.SIGNED_OUT)
             response._resource_closers.append(close)  # type: ignore[attr-defined]
         return response
 

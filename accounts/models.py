@@ -17,7 +17,7 @@ from accounts.names import LONGEST_NAME, check_spelling
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # The end of a suspension that has none.
 
 
-class NameKeyField(models.TextField):  # type: ignore[type-arg]
+class NameKeyField(models.TextField):
     """Follows the name on every save, `bulk_create` included."""
 
     derive = staticmethod(name_key)

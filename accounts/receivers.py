@@ -10,6 +10,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.credentials import cancel_email_change
 from accounts.middleware import close_sockets_after
 from accounts.models import Player, User
 from accounts.services import merge_guest
@@ -36,6 +37,11 @@ def close_the_users_sockets(request: HttpRequest, user: User | None, **_: Any) -
     # A socket checks its session only as it opens. Those that are still good come back.
     if user is not None:
         close_sockets_after(request, Visitor(user.pk).key)
+
+
+@receiver([password_changed, password_reset])
+def cancel_what_an_intruder_began(user: User, **_: Any) -> None:
+    cancel_email_change(user=user)
 
 
 @receiver(password_reset)

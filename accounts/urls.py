@@ -34,7 +34,7 @@ _allauth = [
     path("password/reset/done/", stock.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]{1,15})-(?P<key>.+)/$",
-        stock.password_reset_from_key,
+        entrance.PasswordResetFromKeyView.as_view(),
         name="account_reset_password_from_key",
     ),
     path("2fa/", mfa.index, name="mfa_index"),

@@ -30,6 +30,8 @@ WRONG_CODE = "That name and recovery code do not match. A code works only once."
 
 
 class SignupForm(stock.SignupForm):  # type: ignore[misc]
+    field_order = ["username", "password1", "password2", "email"]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         use = (
@@ -47,6 +49,9 @@ class LoginForm(stock.LoginForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["login"] = name_field()
         self.fields["password"] = password_field("Password")
+        self.fields["password" if self.data.get("login") else "login"].widget.attrs["autofocus"] = (
+            True
+        )
 
     def clean_login(self) -> str:
         name: str = self.cleaned_data["login"]
@@ -128,6 +133,7 @@ class DigitsField(TidyField):
 
 class SecondFactorForm(AuthenticateForm):  # type: ignore[misc]
     code = DigitsField()
+    code.widget.attrs["autofocus"] = True
 
 
 class ActivateSecondFactorForm(ActivateTOTPForm):  # type: ignore[misc]

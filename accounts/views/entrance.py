@@ -15,12 +15,19 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts import credentials
 from accounts.adapter import mail_failed
-from accounts.forms.entrance import WRONG_CODE, RecoverForm, ResetPasswordForm, SignupForm
+from accounts.forms.entrance import (
+    WRONG_CODE,
+    RecoverForm,
+    ResetPasswordForm,
+    ResetPasswordKeyForm,
+    SignupForm,
+)
 from accounts.models import User
 from accounts.returning import return_path
 from accounts.views.forms import bound
@@ -28,11 +35,11 @@ from accounts.views.forms import bound
 
 def _show_recovery_code(request: HttpRequest, code: str) -> None:
     # A notice rather than a page, so that signing up still leads straight to the game.
-    messages.warning(
-        request,
-        f"Write down your recovery code, {code}. It is shown only this once, and gets you back "
-        "in if you forget your password.",
+    notice = (
+        'Write down your recovery code: <strong><code class="num">{}</code></strong>. It is shown '
+        "only this once, and gets you back in if you forget your password."
     )
+    messages.warning(request, format_html(notice, code))
 
 
 class SignupView(stock.SignupView):  # type: ignore[misc]
@@ -58,6 +65,15 @@ class PasswordResetView(stock.PasswordResetView):  # type: ignore[misc]
             return self.form_invalid(form)  # The page says what to do instead.
         response = super().form_valid(form)
         return self.form_invalid(form) if mail_failed(self.request) else response
+
+
+class PasswordResetFromKeyView(stock.PasswordResetFromKeyView):  # type: ignore[misc]
+    def form_valid(self, form: ResetPasswordKeyForm) -> Any:
+        response = super().form_valid(form)
+        # The old code is lost, or else it may be an intruder's.
+        if form.user.recovery_digest or not (form.user.email and settings.MAIL_ENABLED):
+            _show_recovery_code(self.request, credentials.issue_recovery_code(user=form.user))
+        return response
 
 
 class SecondFactorView(AuthenticateView):  # type: ignore[misc]

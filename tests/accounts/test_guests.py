@@ -2,13 +2,16 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.models import Session
 from django.db import connection
+from django.http import HttpResponse
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts import jobs, services
+from accounts.middleware import VisitorMiddleware, close_sockets_after
 from accounts.models import Player
 from accounts.preferences import preferences_of
 from accounts.visitors import Visitor, ensure_player, find_player, visitor_of_cookies
@@ -115,6 +118,16 @@ def test_other_tabs_are_told_only_after_the_new_cookies_have_gone_out(client, an
     )
     sign_in(client, "Ana")
     assert sessions_when_told[0]["_auth_user_id"] == str(ana.pk)
+
+
+def test_sockets_close_even_if_the_answer_is_never_sent(rf, closed):
+    request = rf.post("/")
+    request.user = AnonymousUser()
+    close_sockets_after(request, "user-1")
+    response = VisitorMiddleware(lambda _: HttpResponse())(request)
+    assert closed == []
+    del response
+    assert closed == [("user-1", Close.SIGNED_OUT)]
 
 
 def test_two_sign_ins_at_once_merge_a_guest_once(transactional_db, own_hooks):

@@ -144,6 +144,12 @@ def test_entering_the_old_address_again_cancels_a_change(confirmed, smtp):
     assert address_of("Ana") == OLD
 
 
+def test_a_new_password_cancels_a_change_of_address(confirmed, smtp):
+    change_email(confirmed, NEW)
+    confirmed.post("/accounts/password/change/", {"oldpassword": PASSWORD, **twice(NEW_PASSWORD)})
+    assert Client().post(smtp.link(NEW)).status_code == 404
+
+
 def test_a_mistyped_address_is_replaced_at_once(client, smtp):
     sign_up(client, "Ana", email=OLD)
     change_email(client, NEW)

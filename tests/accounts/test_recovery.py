@@ -123,6 +123,12 @@ def test_the_operators_link_sets_a_password_with_no_mail_server(client):
     assert sign_in(Client(), "Ana Lu", NEW_PASSWORD).status_code == 302
 
 
+def test_a_reset_by_link_replaces_the_recovery_code(client, code):
+    page = client.post(client.get(operators_link("Ana")).url, twice(NEW_PASSWORD), follow=True)
+    assert credentials.holder_of_code(name="Ana", code=recovery_code_in(page))
+    assert not credentials.holder_of_code(name="Ana", code=code)
+
+
 def test_the_operator_is_told_of_an_unknown_name():
     with pytest.raises(CommandError, match="No player is called 'Nobody'"):
         operators_link("Nobody")

@@ -11,6 +11,7 @@ from accounts.models import Player, User
 from accounts.preferences import Preferences, preferences_of
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_code, make_user
 from tests.accounts.smtp import MailServer
+from tests.browser import table
 from tests.support.browser import assert_accessible
 
 LONG_NAME = "Wolfeschlegelsteinhausenberger"
@@ -122,6 +123,39 @@ def test_a_guests_settings_show_at_once_and_follow_them_into_an_account(new_page
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     wanted = Preferences(theme="dark", question_marks=True, long_press_ms=500)
     assert preferences_of(Player.objects.get(user__username="สมศักดิ์")) == wanted
+
+
+def begin_a_game(page):
+    page.goto("/?level=medium")
+    page.wait_for_selector('.table[data-link="open"]')
+    table.click(page, 4, 4)
+    table.settled(page)
+    return table.view_of(page)
+
+
+def test_a_guest_signs_up_in_mid_game_and_plays_on(new_page):
+    page = new_page()
+    view = begin_a_game(page)
+    other_tab = page.context.new_page()
+    other_tab.goto("/")
+    table.settled(other_tab)
+    page.get_by_role("navigation").get_by_role("link", name="Sign up").click()
+    sign_up(page, "Mary O'Neil")
+    expect(page.get_by_text("Write down your recovery code")).to_be_visible()
+    expect(other_tab.get_by_text("Your sign-in has changed")).to_be_visible()
+    page.get_by_role("button", name="Resume").click()
+    table.expect_cell(page, 4, 4, "0")
+    assert table.view_of(page) == view
+    assert table.stored_game(page).player == Player.objects.get(user__username="Mary O'Neil")
+
+
+def test_settings_lead_back_to_the_board_and_take_effect(new_page):
+    page = new_page()
+    page.goto("/")
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_label("Cell size").select_option("48")
+    click(page, "Save")
+    expect(table.cell(page, 0, 0)).to_have_css("width", "48px")
 
 
 def test_a_second_click_does_not_send_a_form_twice(new_page):
