@@ -27,6 +27,7 @@ Listener = Callable[[Message], None]
 MOST_WAITING = 10_000
 RETRY_SECONDS = 1.0
 REDIS_TIMEOUT_SECONDS = 5.0
+_AWAY = "Redis is away: %r"
 
 
 class _Relay:
@@ -38,6 +39,7 @@ class _Relay:
         self._outgoing: deque[tuple[str, Message]] = deque(maxlen=MOST_WAITING)
         self._unsettled: set[str] = set()
         self._wake = asyncio.Event()
+        self._away = False
 
     def send(self, topic: str, message: Message) -> None:
         self._outgoing.append((topic, message))
@@ -53,7 +55,8 @@ class _Relay:
             try:
                 await self._serve()
             except Exception as error:
-                logger.warning("Redis is away: %r", error)
+                logger.log(logging.DEBUG if self._away else logging.WARNING, _AWAY, error)
+                self._away = True
             # Start from nothing: the layer does not know which subscriptions outlived the fault.
             try:
                 async with asyncio.timeout(REDIS_TIMEOUT_SECONDS):
@@ -65,6 +68,7 @@ class _Relay:
 
     async def _serve(self) -> None:
         channel = await self._layer.new_channel()
+        self._away = False
         receiver = spawn(self._receive(channel))
         self._unsettled = set(_listeners)
         try:
@@ -129,7 +133,7 @@ def publish(topic: str, message: Message) -> None:
         try:
             async_to_sync(layer.group_send)(topic, _envelope(topic, message, "command"))
         except Exception as error:
-            logger.warning("Redis is away: %r", error)
+            logger.warning(_AWAY, error)
 
 
 def publish_on_commit(topic: str, message: Message) -> None:

@@ -46,7 +46,7 @@ async def stop() -> None:
             socket.hang_up(Close.TRY_AGAIN)
         await asyncio.sleep(0.02)
     for pool in (workshop.quick, workshop.slow, workshop.background):
-        pool.close()
+        await asyncio.to_thread(pool.close)
 
 
 def with_background(application: Application) -> Application:

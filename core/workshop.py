@@ -66,10 +66,11 @@ class Workshop:
             return self._submit(work, *args, **kwargs).result()
 
     def close(self) -> None:
+        """Drop what is queued, and wait for what is running."""
         with self._lock:
-            if self._pool:
-                self._pool.shutdown(wait=False, cancel_futures=True)
-                self._pool = None
+            pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 # Separate pools, so that a huge Custom board or a review never queues ahead of a first click.

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts import hooks
@@ -25,9 +26,11 @@ EXPORTED_SECRETS = ("three_bv", "solved_three_bv")
 
 @periodic("expire-games", seconds=600)
 def expire_games() -> None:
-    left = Game.objects.filter(status=Outcome.PLAYING, seen_at__lt=timezone.now() - LEFT_FOR)
-    for game_id in list(left.values_list("pk", flat=True)):
-        services.abandon(game_id=game_id)
+    cutoff = timezone.now() - LEFT_FOR
+    unheard = Game.objects.filter(status=Outcome.PLAYING, seen_at__lt=cutoff)
+    for game in unheard.annotate(last_entry_at=Max("moves__at", default=0)):
+        if game.last_entry_at <= services.ms_since_start(game, cutoff):
+            services.abandon(game_id=game.pk)
 
 
 @hooks.on_merge

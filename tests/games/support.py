@@ -3,8 +3,12 @@
 import itertools
 import json
 import random
+import threading
+import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from websockets.exceptions import ConnectionClosed
 
 from accounts.models import User
 from accounts.visitors import GUEST_COOKIE, sign_guest_key
@@ -18,6 +22,7 @@ from tests.support.sites import session_cookies
 
 # Opening (0, 0) leaves the two bottom rows closed.
 SMALL = ".....\n.....\n.....\n*...*\n..*.."
+HEARTBEAT = {"type": "ping", "t": -1}
 
 
 def make_player(name, **fields):
@@ -98,7 +103,11 @@ class Client:
         self.socket.send(json.dumps({"type": kind, "game": self.game, **fields}))
 
     def read(self):
-        message = json.loads(self.socket.recv(timeout=30))
+        deadline = time.monotonic() + 60
+        while True:
+            message = json.loads(self.socket.recv(timeout=deadline - time.monotonic()))
+            if message.get("t") != HEARTBEAT["t"]:
+                break
         self.heard.append(message)
         if message["type"] == "snapshot" or (message["type"] == "change" and message["n"] > self.n):
             assert message["type"] == "snapshot" or message["n"] == self.n + 1
@@ -149,11 +158,22 @@ class Client:
         return [self.move("open", *cell) for cell in winning_cells(self.stored)][-1]
 
 
+def _beat(socket, done):
+    with suppress(ConnectionClosed):
+        while not done.wait(5):
+            socket.send(json.dumps(HEARTBEAT))
+
+
 @contextmanager
-def playing(site, who=None, *, tab=None):
+def playing(site, who=None, *, tab=None, heartbeat=True):
     """A `Client` for an account's player, for a guest's cookies, or else for a new guest."""
-    cookies = (
-        who if isinstance(who, dict) else session_cookies(who.user) if who else guest_cookies()
-    )
-    with site.connect(f"/ws/play/?tab={tab or ''}", cookies=cookies) as socket:
-        yield Client(socket)
+    if not isinstance(who, dict):
+        who = session_cookies(who.user) if who else guest_cookies()
+    done = threading.Event()
+    with site.connect(f"/ws/play/?tab={tab or ''}", cookies=who) as socket:
+        if heartbeat:
+            threading.Thread(target=_beat, args=(socket, done), daemon=True).start()
+        try:
+            yield Client(socket)
+        finally:
+            done.set()

@@ -3,9 +3,11 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from websockets.exceptions import ConnectionClosed
 
 from games import services
-from games.engine.log import Kind
+from games.engine.log import Entry, Kind
+from games.live.writer import Row, insert_moves
 from games.models import Game
 from games.upkeep import expire_games
 from tests.games.support import SMALL, make_player, playing, start
@@ -84,7 +86,11 @@ def test_closing_the_tab_that_started_a_game_stops_its_clock(site):
     wait_until(lambda: last_entry(guest.game).kind is Kind.AWAY)
 
 
-def test_a_silent_connection_counts_as_stopped_from_its_last_heartbeat(tab):
+def test_a_silent_connection_counts_as_stopped_from_its_last_heartbeat(site):
+    with playing(site, heartbeat=False) as tab:
+        tab.start(level="hard", x=0, y=0)
+        with pytest.raises(ConnectionClosed, match="4408"):
+            tab.read()
     stop = wait_until(lambda: (entry := last_entry(tab.game)).kind is Kind.AWAY and entry)
     silence = services.ms_since_start(tab.stored, timezone.now()) - stop.at
     assert silence > 14_000
@@ -121,7 +127,10 @@ def test_the_time_that_a_server_was_down_is_not_charged(site, ada):
 def test_a_game_left_for_a_week_counts_as_lost(ada):
     old = left_behind(ada, ago=timedelta(days=7, minutes=1))
     recent = left_behind(make_player("bo"), ago=timedelta(days=6))
+    revisited = left_behind(make_player("cy"), ago=timedelta(days=8))
+    insert_moves([Row(revisited.pk.hex, 2, Entry(Kind.RESUME, at=2 * 86_400_000))])
     expire_games()
+    assert Game.objects.get(pk=revisited.pk).running
     old.refresh_from_db()
     recent.refresh_from_db()
     assert (old.status, old.time_ms, recent.status) == ("abandoned", 5000, "playing")
