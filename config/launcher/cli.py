@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable
@@ -71,7 +72,7 @@ def serve(arguments: list[str], *, demo: bool = False) -> None:
             call_command("demo")
         notes = [f"Data: {environment.data_directory()}"]
         if not demo and not schema.has_administrator():
-            command = environment.text("BEACONFIELD_COMMAND", "beaconfield")
+            command = shlex.quote(environment.text("BEACONFIELD_COMMAND", "beaconfield"))
             notes.append(f"To create the first administrator: {command} createsuperuser")
         notes.append(f"Beaconfield is at {address_of(listener)} (Ctrl-C stops it)")
         schema.disconnect()

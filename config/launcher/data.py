@@ -90,6 +90,7 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
     A management command has no workers.
     """
     data = environment.data_directory()
+    # As root, PostgreSQL's own user may have to pass through.
     data.mkdir(mode=0o700 if os.geteuid() else 0o711, parents=True, exist_ok=True)
     _check_owner(data)
     os.umask(0o077)  # What the site writes is its own.

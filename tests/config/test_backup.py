@@ -24,8 +24,9 @@ for model in apps.get_models(include_auto_created=True):
 
 
 @pytest.fixture
-def source(install, database_url, transactional_db):
+def source(install, database_url, transactional_db, _shared_site):
     """A site on the test database, with a won, a lost and a running game."""
+    _shared_site.stop()  # A restore refuses while any site uses the database.
     ada, grace = games.make_player("Ada"), games.make_player("Gråce")
     ada.preferences = {"note": 'a "quoted"\nline ✓'}
     ada.save()

@@ -1,11 +1,13 @@
 """The one command, on data of its own."""
 
+import contextlib
 import json
 import os
 import pwd
 import shutil
 import signal
 import socket
+import sqlite3
 import stat
 import subprocess
 import sys
@@ -134,6 +136,8 @@ def test_without_postgresql_sqlite_serves_and_the_directory_keeps_it(install):
     assert later.users() == ["ada"]
     assert (later.data / "beaconfield.sqlite3").exists()
     assert not (later.data / "postgres").exists()
+    with contextlib.closing(sqlite3.connect(later.data / "beaconfield.sqlite3")) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
 def test_a_taken_port_gets_one_line_before_anything_starts(install):

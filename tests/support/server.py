@@ -111,4 +111,4 @@ class Site:
 
     def forget(self):
         """Empty the cache, and so the rate limits."""
-        assert self.get(reset.PATH).status == 200
+        assert self.get(reset.WAKE).status == 200

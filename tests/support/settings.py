@@ -32,7 +32,7 @@ from config.settings import DATABASES, MIDDLEWARE
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if "BEACONFIELD_TEST_SERVER" in os.environ:
-    MIDDLEWARE = ["tests.support.reset.forget_on_request", *MIDDLEWARE]
+    MIDDLEWARE = ["tests.support.reset.between_tests", *MIDDLEWARE]
 elif DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that servers can share it.
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -8,6 +8,7 @@ from django.test import Client
 
 from config.launcher.redis import Redis, find_redis
 
+from . import reset
 from .server import Site
 
 __all__ = ["_shared_site", "_site_maker", "make_site", "redis_server", "site"]
@@ -58,6 +59,8 @@ def site(_shared_site, transactional_db):
     _shared_site.start().forget()
     seen = len(_shared_site.log)
     yield _shared_site
+    if _shared_site.running:
+        _shared_site.get(reset.REST)
     print(_shared_site.log[seen:])  # Shown if the test fails.
 
 
