@@ -7,6 +7,7 @@ from uuid import UUID
 
 import orjson
 from django.db import connection, transaction
+from prometheus_client import Counter, Summary
 
 from core.database import DATABASE_AWAY
 from core.tasks import spawn
@@ -70,6 +71,8 @@ def _insert_on_own_connection(rows: list[Row]) -> set[tuple[str, int]]:
         return insert_moves(rows)
 
 
+_moves = Counter("beaconfield_moves", "Moves committed by the shared writer.")
+_commit_seconds = Summary("beaconfield_move_commit_seconds", "Time taken by a shared commit.")
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="move-writer")
 _waiting: dict[tuple[str, int], tuple[Row, asyncio.Future[bool]]] = {}
 _writing = False
@@ -104,12 +107,14 @@ async def _write_batch() -> None:
     _waiting.clear()
     rows = [row for row, _ in batch.values()]
     try:
-        stored = await asyncio.wrap_future(_thread.submit(_insert_on_own_connection, rows))
+        with _commit_seconds.time():
+            stored = await asyncio.wrap_future(_thread.submit(_insert_on_own_connection, rows))
     except Exception as error:
         for _, committed in batch.values():
             if not committed.done():
                 committed.set_exception(error)
     else:
+        _moves.inc(len(stored))
         for key, (_, committed) in batch.items():
             if not committed.done():
                 committed.set_result(key in stored)

@@ -19,6 +19,7 @@ from websockets.sync.client import connect
 
 from config.launcher.limits import LARGEST_BODY
 from core.sockets import Close
+from tests.games import support as games
 from tests.support.server import accepts_connections
 from tests.support.sites import session_cookies
 from tests.support.waiting import PATIENCE, wait_until
@@ -68,6 +69,18 @@ def test_a_huge_request_is_refused_before_it_is_sent(site):
 def test_metrics_do_not_exist_until_a_token_is_set(site):
     assert site.get("/metrics").status == 404
     assert site.get("/metrics", authorization="Bearer ").status == 404
+
+
+def test_metrics_count_sockets_and_moves(make_site):
+    site = make_site(env={"BEACONFIELD_METRICS_TOKEN": TOKEN})
+    player = games.make_player("Ada")
+    with games.playing(site, player) as client:
+        client.join(games.start(player, games.SMALL))
+        before = metric(site, "beaconfield_moves_total")
+        client.move("mark", 0, 3, to="beacon")
+        assert metric(site, "beaconfield_moves_total") > before
+        wait_until(lambda: metric(site, "beaconfield_sockets") == 1)
+    wait_until(lambda: metric(site, "beaconfield_sockets") == 0)
 
 
 def test_workers_share_a_port_and_their_metrics_and_a_dead_one_is_replaced(install, redis_server):
