@@ -56,7 +56,7 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """The usual limit of 1,024 open files would be a limit on players."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     for wanted in (hard, 10_240):
@@ -117,7 +117,7 @@ class Supervisor:
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Serve until interrupted, replacing whatever dies."""
-        _allow_many_sockets()
+        allow_many_sockets()
         shutil.rmtree(self.metrics, ignore_errors=True)
         self.metrics.mkdir(parents=True)
         try:
