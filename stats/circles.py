@@ -61,7 +61,7 @@ def join_group(*, group: Group, player: Player) -> None:
     if group.memberships.count() >= MOST_MEMBERS:
         raise ValidationError(f"This group is full: it has {MOST_MEMBERS} members.")
     Membership.objects.create(group=group, player=player)
-    refresh_leaderboards(player_id=player.pk)
+    refresh_leaderboards(player_id=player.pk, joined=group)
 
 
 @transaction.atomic

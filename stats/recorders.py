@@ -7,6 +7,7 @@ from games.models import Game
 from stats import circles, ledger
 from stats.models import Placing
 from stats.services import refresh_leaderboards
+from stats.summary import export_of
 
 
 @game_hooks.on_start
@@ -40,3 +41,6 @@ def leave_everything(*, player: Player) -> None:
     ledger.clear_placings(player_id=player.pk)
     for group in circles.groups_of(player):
         circles.leave_group(group=group, player=player)
+
+
+account_hooks.exporter("statistics", export_of)

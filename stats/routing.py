@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-websocket_urlpatterns: list[URLPattern] = []
+from stats.live import LeaderboardSocket
+
+websocket_urlpatterns = [path("ws/leaderboard/", LeaderboardSocket.as_asgi())]

@@ -41,9 +41,10 @@ def rename_group(*, group: Group, name: str) -> bool:
     return bool(Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name))
 
 
-def refresh_leaderboards(*, player_id: int) -> None:
+def refresh_leaderboards(*, player_id: int, joined: Group | None = None) -> None:
     """After the commit, have open leaderboards look again at a player's name and company."""
-    broadcast.publish_on_commit(leaderboards.EVERY_BOARD, {"player": player_id})
+    prompt = {"player": player_id, "group": str(joined.pk) if joined else None}
+    broadcast.publish_on_commit(leaderboards.EVERY_BOARD, prompt)
 
 
 def rebuild_stats() -> int:

@@ -27,6 +27,11 @@ OUTCOMES = {
 }
 
 
+def game_url(game_id: UUID | str) -> str:
+    """As `Game.get_absolute_url`, for a game that has not been loaded."""
+    return f"/games/{game_id}/"
+
+
 @dataclass(frozen=True)
 class Row:
     position: int
@@ -43,6 +48,16 @@ class Row:
     @property
     def outcome(self) -> str:
         return OUTCOMES.get(self.detail.get("outcome", ""), "")
+
+    @property
+    def game_url(self) -> str:
+        return "" if self.private else game_url(self.game_id)
+
+    @property
+    def parts(self) -> list[tuple[int, str]]:
+        """The time and the replay of each level in a sum."""
+        parts = self.detail.get("parts", ())
+        return [(ms, "" if self.private else game_url(game_id)) for ms, game_id in parts]
 
     @property
     def run(self) -> Run:

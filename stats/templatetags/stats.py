@@ -1,8 +1,10 @@
+import json
 from urllib.parse import quote
 
 from django import template
 
 from stats import figures
+from stats.standings import game_url
 
 register = template.Library()
 
@@ -22,3 +24,12 @@ def percent(share: object) -> str:
 @register.filter
 def profile_url(name: str) -> str:
     return f"/players/{quote(name, safe='')}/"
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For an attribute: the template escapes it like any other text."""
+    return json.dumps(value)
+
+
+register.filter("game_url", game_url)

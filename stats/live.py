@@ -1,0 +1,165 @@
+"""Open leaderboards. All the pages that show one view share a feed: one query and one render."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from django.template.loader import render_to_string
+
+from accounts.sockets import VisitorSocket
+from accounts.visitors import find_player
+from core import broadcast
+from core.broadcast import Message
+from core.database import DATABASE_AWAY, in_database
+from core.limits import Allowance
+from core.refusals import Refusal, text_field
+from core.sockets import Close
+from core.tasks import spawn
+from stats.choices import FOLLOWING, NOT_A_MEMBER, Choice, circle_of, members_of
+from stats.display import table_context
+from stats.leaderboards import EVERY_BOARD, topic_of
+from stats.standings import Standings, read_for_all
+
+logger = logging.getLogger(__name__)
+
+# A feed looks again this often unprompted, since a broadcast can be lost.
+RESYNC_SECONDS = 10.0
+LEAST_GAP_SECONDS = 0.15
+RETRY_SECONDS = 1.0
+# It parts the pieces of one render. Names are escaped, so none can hold it.
+PIECE_MARK = "<!--own-->"
+
+FeedKey = tuple[Choice, int | None]
+
+
+@dataclass(frozen=True)
+class Picture:
+    standings: Standings
+    circle: frozenset[int] | None
+    html: str
+    own_html: dict[int, str]
+
+
+def draw(key: FeedKey, viewer_ids: frozenset[int], last: Picture | None) -> Picture:
+    choice, follower_id = key
+    in_group = choice.among and not follower_id
+    circle = members_of(choice.among) if in_group else circle_of(choice, follower_id)
+    standings = read_for_all(choice.board, page=choice.page, viewer_ids=viewer_ids, among=circle)
+    if last and last.standings == standings:
+        return replace(last, circle=circle)
+    context = table_context(choice, standings)
+    html, *own = render_to_string("stats/_live_pieces.html", context).split(PIECE_MARK)
+    owners = [row.player_id for row, _ in context["own_rows"]]
+    return Picture(standings, circle, html.strip(), dict(zip(owners, own, strict=True)))
+
+
+class Feed:
+    def __init__(self, key: FeedKey) -> None:
+        self.key = key
+        self.sockets: set[LeaderboardSocket] = set()
+        self._picture: Picture | None = None
+        self._stale = asyncio.Event()
+        self._topics = (topic_of(key[0].board.key), EVERY_BOARD)
+        for topic in self._topics:
+            broadcast.subscribe(topic, self._prompted)
+        self._task = spawn(self._run())
+
+    def add(self, socket: "LeaderboardSocket") -> None:
+        self.sockets.add(socket)
+        self._stale.set()
+
+    def remove(self, socket: "LeaderboardSocket") -> None:
+        self.sockets.discard(socket)
+        if not self.sockets:
+            self._task.cancel()
+            del feeds[self.key]
+            for topic in self._topics:
+                broadcast.unsubscribe(topic, self._prompted)
+
+    def _prompted(self, message: Message) -> None:
+        circle, player_id = self._picture and self._picture.circle, message.get("player")
+        joined = message.get("group") == self.key[0].among
+        if not circle or player_id is None or player_id in circle or joined:
+            self._stale.set()
+
+    async def _run(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(RESYNC_SECONDS):
+                    await self._stale.wait()
+            self._stale.clear()
+            began = time.monotonic()
+            try:
+                await self._refresh()
+            except DATABASE_AWAY as error:
+                logger.warning("The database is away: %s", error)
+                self._stale.set()
+                await asyncio.sleep(RETRY_SECONDS)
+            except Exception:  # The next prompt gets another try.
+                logger.exception("Could not refresh %s", self.key[0].board.key)
+            # Changes in a burst share a refresh, and a long board cannot take the whole worker.
+            await asyncio.sleep(max(LEAST_GAP_SECONDS, min(time.monotonic() - began, 2)))
+
+    async def _refresh(self) -> None:
+        asked = set(self.sockets)
+        viewer_ids = frozenset(socket.player_id for socket in asked if socket.player_id)
+        self._picture = await in_database(draw, self.key, viewer_ids, self._picture)
+        for socket in asked & self.sockets:
+            socket.show(self._picture)
+
+
+feeds: dict[FeedKey, Feed] = {}
+
+
+class LeaderboardSocket(VisitorSocket):
+    accepts = ("follow", "ping")
+    # A hidden tab's timers may sleep for a minute, and a leaderboard is often left in one.
+    silence_seconds = 90
+
+    player_id: int | None = None
+    _feed: Feed | None = None
+    _shown: tuple[str, str] | None = None
+
+    async def opened(self) -> None:
+        self._follows = Allowance(rate=2, burst=20)
+        try:
+            await super().opened()
+        except Refusal as refusal:
+            if refusal.close != Close.SIGNED_OUT:  # Looking needs no cookie.
+                raise
+            return
+        if not self.visitor.is_guest and (player := await in_database(find_player, self.visitor)):
+            self.player_id = player.pk
+
+    async def closed(self) -> None:
+        self._leave()
+
+    async def on_follow(self, message: Message) -> None:
+        if not self._follows.take():
+            raise Refusal("too_fast", "Too many leaderboards: the limit is 2 a second.")
+        choice = Choice.read(text_field(message, "board"), message)
+        if choice.among:
+            await in_database(circle_of, choice, self.player_id)
+        self._leave()
+        key = (choice, self.player_id if choice.among == FOLLOWING else None)
+        self._feed = feeds[key] = feeds.get(key) or Feed(key)
+        self._feed.add(self)
+
+    def show(self, picture: Picture) -> None:
+        if picture.circle is not None and self.player_id not in picture.circle:
+            self._leave()
+            self.refuse(Refusal("not_found", NOT_A_MEMBER), {})
+            return
+        own = picture.own_html.get(self.player_id or 0, "")
+        if self._shown != (picture.html, own):
+            self._shown = (picture.html, own)
+            self.reply(
+                {"type": "standings", "player": self.player_id, "html": picture.html, "own": own}
+            )
+
+    def _leave(self) -> None:
+        if self._feed:
+            self._feed.remove(self)
+        self._feed = self._shown = None

@@ -1,0 +1,55 @@
+// The countdown to the next Daily, the button that copies a field, and the step to the next platform.
+
+const two = (number) => String(number).padStart(2, "0");
+
+class DailyCountdown extends HTMLElement {
+  #timer = 0;
+
+  connectedCallback() {
+    const until = new Date(this.dataset.until);
+    // Counted from the server's time, since a device's clock may be wrong.
+    const due = Date.now() + (until - new Date(this.dataset.now));
+    const hour = until.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+    this.querySelector("time").textContent = `${hour} your time`;
+    const tick = () => {
+      const left = Math.ceil((due - Date.now()) / 1000);
+      if (left <= 0) return this.#announce();
+      const clock = `${Math.floor(left / 3600)}:${two(Math.floor(left / 60) % 60)}:${two(left % 60)}`;
+      this.querySelector("[data-part=left]").textContent = `in ${clock},`;
+    };
+    this.#timer = setInterval(tick, 1000);
+    tick();
+  }
+
+  disconnectedCallback() {
+    clearInterval(this.#timer);
+  }
+
+  // The page is not reloaded: a game of the old day may still be running.
+  #announce() {
+    clearInterval(this.#timer);
+    const link = Object.assign(document.createElement("a"), { href: "/daily/" });
+    link.textContent = "A new Daily is ready";
+    this.replaceChildren(link);
+  }
+}
+
+customElements.define("daily-countdown", DailyCountdown);
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy-field]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copyField);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  } catch {
+    // There is no clipboard over plain HTTP. The text is selected, ready to be copied by hand.
+  }
+});
+
+// After a win, Enter climbs on.
+document.addEventListener("table:result", ({ target }) => {
+  target.querySelector("[data-next-platform]")?.focus();
+});
