@@ -21,6 +21,14 @@ class _InRoom(Mode):
         if played := round_of(game):
             lock_room(played.room_id)
 
+    def names(self, game: Game) -> dict[int, str]:
+        entrants = Entrant.objects.filter(game=game).select_related("player__user")
+        return {entrant.seat if self.shared else 0: entrant.name for entrant in entrants}
+
+    def room_url(self, game: Game) -> str | None:
+        played = round_of(game)
+        return played.room.get_absolute_url() if played and played.room else None
+
 
 @register
 class Race(_InRoom):

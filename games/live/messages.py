@@ -23,7 +23,7 @@ def _hints_left(game: Game, play: Playthrough) -> int | None:
     return allowed - play.hints if allowed else None
 
 
-def _end(play: Playthrough, *, released: bool) -> Message:
+def ending(play: Playthrough, *, released: bool) -> Message:
     end = {
         "status": play.status,
         "time_ms": play.time_ms(),
@@ -66,7 +66,7 @@ def snapshot(
         "could_rank": game.could_rank and not play.hints,
         "practice": game.practice,
         "viewers": viewers,
-        "end": _end(play, released=released) if play.over else None,
+        "end": ending(play, released=released) if play.over else None,
     }
 
 
@@ -100,11 +100,11 @@ def change(
     elif entry.kind is Kind.HINT:
         message.update(hint=hint, hints_left=_hints_left(game, play))
     if play.over:
-        message["end"] = _end(play, released=released)
+        message["end"] = ending(play, released=released)
     return message
 
 
-def _deduction(step: Hint | Proof) -> Message:
+def deduction(step: Hint | Proof) -> Message:
     return {
         "cell": list(step.cell),
         "numbers": _cells(step.numbers),
@@ -115,7 +115,7 @@ def _deduction(step: Hint | Proof) -> Message:
 
 
 def hint(given: Hint) -> Message:
-    return {**_deduction(given), "guess": given.guess}
+    return {**deduction(given), "guess": given.guess}
 
 
 def explanation(game: Game, loss: LossExplanation) -> Message:
@@ -128,5 +128,5 @@ def explanation(game: Game, loss: LossExplanation) -> Message:
         "risk": loss.risk,
         "best_risk": loss.best_risk,
         "text": loss.text,
-        "proof": _deduction(loss.proof) if loss.proof else None,
+        "proof": deduction(loss.proof) if loss.proof else None,
     }

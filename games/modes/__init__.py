@@ -55,6 +55,14 @@ class Mode:
         """Return where the viewer sits, or None for someone who is not playing this game."""
         return 0 if game.player_id == viewer.pk else None
 
+    def names(self, game: Game) -> dict[int, str]:
+        """Return who played, by seat."""
+        return {0: game.player.name} if game.player else {}
+
+    def room_url(self, game: Game) -> str | None:
+        """Return the address of the room that the game belongs to, for those who sit in it."""
+        return None
+
     def may_watch(self, game: Game, viewer: Player | None) -> bool:
         """Say whether the mode lets an outsider look, live or afterwards."""
         return True

@@ -1,6 +1,6 @@
 """Boards that the player could have seen before. They earn nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from accounts.visitors import Visitor, find_player
 from core.broadcast import Message
@@ -38,11 +38,16 @@ def _deal_again(visitor: Visitor, options: Message) -> Deal:
         return deal_daily(player, source.daily.date, LEVELS[source.level])
     entries = source.entries()
     upto = integer_field({"upto": 1, **options}, "upto", 1, max(1, len(entries) - 1))
+    return deal_from(source, entries[:upto])
+
+
+def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
+    """Deal a game's mines again, with the first entries of its log already played."""
     return Deal(
         mode=Practice.key,
         slot=Practice.key,
         board=source.board,
-        opening=list(_moves_that_counted(source.board, entries[:upto])),
+        opening=list(_moves_that_counted(source.board, played)),
         level=source.level,
         style=source.style,
         practice=True,
@@ -50,9 +55,14 @@ def _deal_again(visitor: Visitor, options: Message) -> Deal:
     )
 
 
+DEALERS: dict[str, Callable[[Visitor, Message], Deal]] = {"source": _deal_again}
+"""By the option that names the board. The apps above this one add theirs."""
+
+
 @register
 class Practice(Mode):
     key = "practice"
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
-        return await in_database(_deal_again, visitor, options)
+        dealer = next((DEALERS[name] for name in DEALERS if name in options), _deal_again)
+        return await in_database(dealer, visitor, options)
