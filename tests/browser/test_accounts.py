@@ -143,7 +143,7 @@ def test_a_guest_signs_up_in_mid_game_and_plays_on(new_page):
     sign_up(page, "Mary O'Neil")
     expect(page.get_by_text("Write down your recovery code")).to_be_visible()
     expect(other_tab.get_by_text("Your sign-in has changed")).to_be_visible()
-    page.get_by_role("button", name="Resume").click()
+    table.settled(page)
     table.expect_cell(page, 4, 4, "0")
     assert table.view_of(page) == view
     assert table.stored_game(page).player == Player.objects.get(user__username="Mary O'Neil")
