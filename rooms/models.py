@@ -1,6 +1,7 @@
 """Rooms, who sits in them, the rounds played there, and ratings."""
 
 from datetime import timedelta
+from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
@@ -132,6 +133,10 @@ class Round(models.Model):
             return None
         return (self.deadline - self.starts_at) // timedelta(milliseconds=1)
 
+    @cached_property
+    def cells_opened(self) -> int:
+        return sum(self.entrants.values_list("opened", flat=True))
+
     def percent(self, opened: int) -> int:
         """Measure progress from the opening, which everyone is given."""
         to_open = self.safe_cells - self.opening_cells
@@ -173,6 +178,14 @@ class Entrant(models.Model):
         if self.bot_pace:
             return f"{PACES[self.bot_pace].name} bot"
         return self.player.name if self.player else "Deleted player"
+
+    @property
+    def percent(self) -> int:
+        """A racer's final progress, or a partner's share of what the team opened."""
+        if self.round.kind == Kind.RACE:
+            return self.round.percent(self.opened)
+        total = self.round.cells_opened
+        return round(100 * self.opened / total) if total else 0
 
 
 class Rating(models.Model):

@@ -46,7 +46,7 @@ def redraw_rooms(*, player: Player) -> None:
     _review_rooms_later(player)
     if player.user and player.user.is_suspended:
         for room_id in player.room_seats.values_list("room", flat=True):
-            leave = partial(services.leave_room, room_id=room_id, player=player)
+            leave = partial(services.leave_room, room_id=room_id, by=player)
             transaction.on_commit(leave, robust=True)
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.visitors import Visitor, find_player
 from rooms.locks import announce, lock_room
 from rooms.models import Member, Uptime
 
@@ -22,9 +23,9 @@ def note_heartbeats(member_ids: Collection[int]) -> None:
 
 
 @transaction.atomic
-def arrive(*, room_id: int, member_id: int) -> None:
-    if room := lock_room(room_id):
-        member = room.members.exclude(seat=None).filter(pk=member_id)
+def arrive(*, room_id: int, visitor: Visitor) -> None:
+    if (player := find_player(visitor)) and (room := lock_room(room_id)):
+        member = room.members.exclude(seat=None).filter(player=player)
         member.update(seen_at=timezone.now())
         if member.filter(present=False).update(present=True):
             announce(room.pk)

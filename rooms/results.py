@@ -38,7 +38,7 @@ def record(*, game: Game) -> None:
 
 def _record_racer(race: Round, game: Game) -> None:
     limit_ms = race.limit_ms or 0
-    # The deadline is enforced a moment late, or after an outage. Moves in between count for nothing.
+    # A deadline is enforced a moment late, or after an outage. Moves in between do not count.
     play = Playthrough(game.board, (entry for entry in game.entries() if entry.at <= limit_ms))
     time_ms = min(game.ranked_ms or 0, limit_ms)
     finish = _FINISHES.get(play.field.status, Finish.TIME if time_ms == limit_ms else Finish.LEFT)

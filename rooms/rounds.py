@@ -119,19 +119,22 @@ def _count_down(
     return race
 
 
-def check_may_start_coop(room: Room, by: Player | None) -> None:
+@transaction.atomic
+def room_to_deal(*, room_id: int, by: Player | None) -> Room:
+    """Return the co-op room, if this player may ask for its next board."""
+    room = lock_open_room(room_id)
     seating.member_of(room, by)
     if room.kind != Kind.COOP:
         raise Refusal("not_allowed", "This room is for races.")
+    return room
 
 
 @transaction.atomic
-def start_coop(*, room_id: int, by: Player | None, board: Board) -> Round | None:
-    """Any partner may start a board. Returns None if another was quicker, or changed its size."""
-    room = lock_open_room(room_id)
-    check_may_start_coop(room, by)
-    size = board.width, board.height, board.mine_count
-    if room.running_round() or size != (room.width, room.height, room.mines):
+def start_coop(*, room_id: int, by: Player | None, board: Board, style: str) -> Round | None:
+    """Any partner may start a board. Returns None if another was quicker, or changed the field."""
+    room = room_to_deal(room_id=room_id, by=by)
+    dealt = board.width, board.height, board.mine_count, style
+    if room.running_round() or dealt != (room.width, room.height, room.mines, room.style):
         return None
     played, deal = _open_round(room, board, timezone.now())
     # The partners come first, because an opening can clear a sparse board and end the game.

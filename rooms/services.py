@@ -1,5 +1,6 @@
 """Opening, joining, leaving and closing rooms."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
@@ -14,6 +15,8 @@ from games.models import CUSTOM, Style
 from rooms import codes, results, seating
 from rooms.locks import announce, lock_open_room, lock_room
 from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room, Round
+
+MOST_QUEUE_CONFLICTS = 20
 
 
 class Field(NamedTuple):
@@ -58,14 +61,10 @@ def create_room(
 
 def quick_match(*, player: Player, level: Level) -> Room:
     """Seat the player with whoever waits at this level, or make them the one who waits."""
-    try:
-        return _match_or_wait(player, level)
-    except IntegrityError:  # Someone else began to wait in the same instant.
-        return quick_match(player=player, level=level) if _queue(level) else _wait(player, level)
-
-
-def _queue(level: Level) -> Room | None:
-    return Room.objects.filter(seeking=True, level=level.key).first()
+    for _ in range(MOST_QUEUE_CONFLICTS):
+        with suppress(IntegrityError):  # Someone else began to wait in the same instant.
+            return _match_or_wait(player, level)
+    raise Refusal("unavailable", "The queue is too busy. Try again.")
 
 
 @transaction.atomic
@@ -80,10 +79,6 @@ def _match_or_wait(player: Player, level: Level) -> Room:
         if waiting and waiting.present:
             Member.objects.create(room=room, player=player, seat=1, ready=True)
             return room
-    return _wait(player, level)
-
-
-def _wait(player: Player, level: Level) -> Room:
     return create_room(
         player=player, kind=Kind.RACE, access=Access.QUICK, field=Field.of(level), seeking=True
     )
@@ -131,12 +126,12 @@ def _free_seat(room: Room, player: Player, entrants: list[Entrant]) -> int:
 
 
 @transaction.atomic
-def leave_room(*, room_id: int, player: Player | None) -> None:
+def leave_room(*, room_id: int, by: Player | None) -> None:
     """A racer who leaves is out. The last to leave closes the room."""
     room = lock_room(room_id)
-    if room and player:
-        _withdraw(room, player.pk)
-        if room.members.exclude(seat=None).filter(player=player).delete()[0]:
+    if room and by:
+        _withdraw(room, by.pk)
+        if room.members.exclude(seat=None).filter(player=by).delete()[0]:
             close_if_empty(room)
             announce(room.pk)
 
@@ -170,9 +165,9 @@ def remove_member(*, room_id: int, by: Player | None, member_id: int) -> None:
 
 
 @transaction.atomic
-def set_ready(*, room_id: int, player: Player | None, ready: bool) -> None:
+def set_ready(*, room_id: int, by: Player | None, ready: bool) -> None:
     room = lock_open_room(room_id)
-    member = seating.member_of(room, player)
+    member = seating.member_of(room, by)
     if room.kind == Kind.RACE and not room.running_round() and not room.seeking:
         room.members.filter(pk=member.pk).update(ready=ready, present=True, seen_at=timezone.now())
         announce(room.pk)

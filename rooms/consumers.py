@@ -1,0 +1,107 @@
+"""A room's socket. docs/protocol.md lists its messages. Moves go over the play socket."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from accounts.sockets import VisitorSocket
+from accounts.visitors import find_player
+from core.broadcast import Message
+from core.database import in_database
+from core.limits import Allowance
+from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field
+from games.dealing import centre, lay_mines
+from games.modes.classic import level_field
+from rooms import admission, codes, presence, rounds, services
+from rooms.bots import PACES
+from rooms.live import hub as hubs
+
+T = TypeVar("T")
+
+ACTIONS_A_SECOND = 2
+ACTION_BURST = 20
+
+
+class RoomSocket(VisitorSocket):
+    accepts = (
+        *("sit", "leave", "ready", "unready", "start", "deal", "bot", "field"),
+        *("remove", "give_up", "quick", "ping"),
+    )
+    hub: hubs.Hub | None = None
+    room_id = 0
+
+    async def opened(self) -> None:
+        self._actions = Allowance(rate=ACTIONS_A_SECOND, burst=ACTION_BURST)
+        await super().opened()
+        code = self.scope["url_route"]["kwargs"]["code"]
+        room = await in_database(codes.find_room, code, address=self.address)
+        self.room_id, self.hub = room.pk, hubs.enter(room.pk, self)
+        await in_database(presence.arrive, room_id=room.pk, visitor=self.visitor)
+
+    async def closed(self) -> None:
+        if hub := self.hub:
+            member = hub.member(self)
+            hubs.leave(hub, self)
+            if member and not any(other.visitor == self.visitor for other in hub.sockets):
+                await in_database(presence.depart, room_id=hub.room_id, member_id=member.pk)
+
+    async def on_ping(self, message: Message) -> None:
+        await super().on_ping(message)
+        if self.hub and (member := self.hub.member(self)) and not member.present:
+            await in_database(presence.arrive, room_id=self.hub.room_id, visitor=self.visitor)
+
+    async def on_sit(self, message: Message) -> None:
+        self._spend()
+        await in_database(admission.take_seat, self.visitor, self.address, self.room_id)
+
+    async def on_leave(self, message: Message) -> None:
+        await self._call(services.leave_room)
+        self.reply({"type": "goto", "url": "/races/"})
+
+    async def on_ready(self, message: Message) -> None:
+        await self._call(services.set_ready, ready=True)
+        await in_database(rounds.start_race_if_ready, room_id=self.room_id)
+
+    async def on_unready(self, message: Message) -> None:
+        await self._call(services.set_ready, ready=False)
+
+    async def on_start(self, message: Message) -> None:
+        await self._call(rounds.start_race_early)
+
+    async def on_deal(self, message: Message) -> None:
+        room = await self._call(rounds.room_to_deal)
+        first = centre(room.width, room.height)
+        board = await lay_mines(room.width, room.height, room.mines, style=room.style, first=first)
+        await self._call(rounds.start_coop, board=board, style=room.style)
+
+    async def on_bot(self, message: Message) -> None:
+        await self._call(rounds.race_bot, pace=choice_field(message, "pace", PACES))
+
+    async def on_field(self, message: Message) -> None:
+        await self._call(services.choose_field, field=admission.read_field(message))
+
+    async def on_remove(self, message: Message) -> None:
+        member_id = integer_field(message, "member", 1, LARGEST_INTEGER)
+        await self._call(services.remove_member, member_id=member_id)
+
+    async def on_give_up(self, message: Message) -> None:
+        await self._call(services.give_up)
+
+    async def on_quick(self, message: Message) -> None:
+        level = level_field(message)
+        self._spend()
+        room = await in_database(admission.seek_rival, self.visitor, self.address, level)
+        if room.pk != self.room_id:
+            await self._call(services.leave_room)
+        self.reply({"type": "goto", "url": room.get_absolute_url()})
+
+    def _spend(self) -> None:
+        if self.hub is None:
+            raise Refusal("not_found", "There is no such room.")
+        if not self._actions.take():
+            raise Refusal("too_fast", f"Slow down: the limit is {ACTIONS_A_SECOND} actions a second.")
+
+    async def _call(self, service: Callable[..., T], **arguments: object) -> T:
+        self._spend()
+        return await in_database(
+            lambda: service(room_id=self.room_id, by=find_player(self.visitor), **arguments)
+        )

@@ -1,0 +1,164 @@
+"""One room in one worker's memory: read and drawn once for all of its sockets there."""
+
+import asyncio
+import time
+from collections.abc import Collection
+from typing import Protocol
+
+from django.utils import timezone
+
+from accounts.visitors import Visitor
+from core import broadcast
+from core.broadcast import Message
+from core.database import in_database
+from core.lifecycle import in_every_worker
+from core.sockets import encode
+from core.tasks import spawn
+from rooms import presence
+from rooms.live.progress import Progress
+from rooms.locks import room_topic
+from rooms.models import Member, Room
+from rooms.state import RoomState
+
+PROGRESS_SECONDS = 0.2
+RESYNC_SECONDS = 2
+# Bounds the work that a room's busiest member can cause.
+LEAST_SECONDS_BETWEEN_DRAWS = 0.05
+HEARD_WITHIN_SECONDS = 4
+
+
+class RoomPage(Protocol):
+    """A socket on a room's page, whether or not its visitor has a seat."""
+
+    visitor: Visitor
+    heard_at: float
+
+    def post(self, text: str) -> None: ...
+
+
+def _draw(room_id: int, keys: set[str]) -> tuple[RoomState, dict[str, Message]] | None:
+    if (room := Room.objects.filter(pk=room_id).first()) is None:
+        return None
+    state = RoomState(room)
+    outsider = state.page_for(None) if keys - state.keys else {}
+    return state, {key: state.page_for(key) if key in state.keys else outsider for key in keys}
+
+
+class Hub:
+    def __init__(self, room_id: int) -> None:
+        self.room_id = room_id
+        self.state: RoomState | None = None
+        self.sockets: dict[RoomPage, tuple[Message, str] | None] = {}
+        """What each socket was last sent: its page and the phase."""
+        self._pages: dict[str, Message] = {}
+        self._progress = Progress()
+        self._progress_told: Message | None = None
+        self._start: asyncio.TimerHandle | None = None
+        self.stale = False
+        self._drawing = False
+
+    def member(self, socket: RoomPage) -> Member | None:
+        row = self.state.row_of(socket.visitor.key) if self.state else None
+        return row.member if row else None
+
+    def redraw(self, _prompt: Message | None = None) -> None:
+        self.stale = True
+        if not self._drawing:
+            self._drawing = True
+            spawn(self._draw_while_stale())
+
+    async def _draw_while_stale(self) -> None:
+        try:
+            while self.stale:
+                self.stale = False
+                await self._draw()
+                await asyncio.sleep(LEAST_SECONDS_BETWEEN_DRAWS)
+        except Exception:
+            self.stale = True  # The next resync tries again.
+            raise
+        finally:
+            self._drawing = False
+
+    async def _draw(self) -> None:
+        keys = {socket.visitor.key for socket in self.sockets}
+        drawn = await in_database(_draw, self.room_id, keys) if keys else None
+        self.state, self._pages = drawn or (None, {})
+        self._tell_pages()
+        await self._progress.follow(self.state)
+        self._progress_told = None
+
+    def _tell_pages(self) -> None:
+        """Send what has changed. The start needs no query and no drawing: only the phase turns."""
+        if self._start:
+            self._start.cancel()
+        if (state := self.state) is None:
+            return
+        timing = state.timing()
+        for socket, sent in self.sockets.items():
+            page = self._pages.get(socket.visitor.key)
+            if page and sent != (page, timing["phase"]):
+                self.sockets[socket] = page, timing["phase"]
+                socket.post(encode({**page, **timing}))
+        if state.round and timing["phase"] == "countdown":
+            wait = (state.round.starts_at - timezone.now()).total_seconds()
+            self._start = asyncio.get_running_loop().call_later(wait + 0.001, self._tell_pages)
+
+    def tell_progress(self) -> None:
+        progress = self._progress.measure()
+        if progress and progress != self._progress_told:
+            self._progress_told = progress
+            text = encode(progress)
+            for socket in self.sockets:
+                socket.post(text)
+
+
+hubs: dict[int, Hub] = {}
+
+
+def enter(room_id: int, socket: RoomPage) -> Hub:
+    if room_id not in hubs:
+        hubs[room_id] = Hub(room_id)
+        broadcast.subscribe(room_topic(room_id), hubs[room_id].redraw)
+    hub = hubs[room_id]
+    hub.sockets[socket] = None
+    hub.redraw()
+    return hub
+
+
+def leave(hub: Hub, socket: RoomPage) -> None:
+    del hub.sockets[socket]
+    if not hub.sockets:
+        del hubs[hub.room_id]
+        broadcast.unsubscribe(room_topic(hub.room_id), hub.redraw)
+        hub.redraw()  # With nobody to draw for, this lets go of the games and the timer.
+
+
+async def tell_progress() -> None:
+    for hub in hubs.values():
+        hub.tell_progress()
+
+
+def _check_in(room_ids: Collection[int], member_ids: Collection[int]) -> dict[int, int]:
+    presence.note_heartbeats(member_ids)
+    return dict(Room.objects.filter(pk__in=room_ids).values_list("pk", "version"))
+
+
+async def resync() -> None:
+    """Store who is still here, and redraw the rooms whose broadcast was lost."""
+    if not (here := tuple(hubs.values())):
+        return
+    heard_since = time.monotonic() - HEARD_WITHIN_SECONDS
+    heard = [
+        member.pk
+        for hub in here
+        for socket in hub.sockets
+        if socket.heard_at > heard_since and (member := hub.member(socket))
+    ]
+    versions = await in_database(_check_in, [hub.room_id for hub in here], heard)
+    for hub in here:
+        if hub.stale or versions.get(hub.room_id) != (hub.state.room.version if hub.state else None):
+            hub.redraw()
+
+
+in_every_worker(PROGRESS_SECONDS, tell_progress)
+in_every_worker(RESYNC_SECONDS, resync)

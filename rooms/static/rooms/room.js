@@ -1,0 +1,148 @@
+// A room's page: its socket says what to show, and which game the table should follow.
+
+import { openSocket } from "../core/socket.js";
+import { pagePreferences } from "../games/board.js";
+import { copyText } from "../games/panel.js";
+import { playSound } from "../games/sound.js";
+import { tableOf } from "../games/table.js";
+import { showProgress, showTimeLeft } from "./lanes.js";
+import { betweenClicks, swap } from "./parts.js";
+
+const TICK_MS = 100;
+const JOIN_AGAIN_MS = 500;
+const TROUBLES = {
+  offline: "Offline. Reconnecting…",
+  suspended: "This account is suspended.",
+  "signed-out": "Your sign-in has changed. Reload the page.",
+};
+
+const root = document.querySelector(".room");
+const parts = {};
+for (const part of root.querySelectorAll("[data-room]")) parts[part.dataset.room] = part;
+const table = tableOf();
+const whenFree = betweenClicks(root);
+const title = document.title;
+
+let room = null;
+let heardAt = 0;
+let progress = null;
+// What the table was last given: a game and the phase in which it was joined.
+let staged = "";
+let count = 0;
+let unsent = null;
+
+const socket = openSocket(`/ws/races/${root.dataset.code}/`, {
+  onOpen() {
+    if (unsent) send(unsent);
+  },
+  onMessage(message) {
+    if (message.type === "room") showRoom(message);
+    else if (message.type === "goto") location.assign(message.url);
+    else if (message.type === "error") parts.trouble.textContent = message.message;
+    else if (message.type === "progress") {
+      progress = message;
+      drawLanes();
+    }
+  },
+  onStatus(status) {
+    root.dataset.link = status;
+    // The table says so itself, without moving the board under a racer's hand.
+    parts.trouble.textContent = room?.racing ? "" : (TROUBLES[status] ?? "");
+  },
+});
+
+function send(message) {
+  unsent = socket.send(message) ? null : message;
+  if (!unsent) parts.trouble.textContent = "";
+}
+
+function showRoom(next) {
+  [room, heardAt] = [next, performance.now()];
+  root.dataset.phase = room.phase;
+  root.dataset.round = room.round;
+  root.dataset.board = Boolean(room.game);
+  root.dataset.racing = room.racing;
+  stage();
+  tick();
+  whenFree(drawParts);
+}
+
+function drawParts() {
+  for (const [name, html] of Object.entries(room.parts ?? {})) swap(parts[name], html);
+  const news = parts.panel.querySelector("[data-news]").textContent.trim();
+  if (parts.news.textContent !== news) parts.news.textContent = news;
+  drawLanes();
+  tick();
+}
+
+function drawLanes() {
+  const isRunning = room.phase === "countdown" || room.phase === "playing";
+  if (!isRunning || root.dataset.kind !== "race") return;
+  showProgress(parts.panel, progress?.round === room.round ? progress.percent : {});
+}
+
+/** Joining again when a race ends is what brings its mines. */
+function stage() {
+  table.configure({ names: room.names });
+  const wanted = `${room.game} ${root.dataset.kind === "race" ? room.phase : ""}`;
+  if (wanted === staged) return;
+  const isNew = !staged.startsWith(room.game);
+  staged = wanted;
+  parts.watching.hidden = true;
+  if (!room.game || room.phase === "countdown") table.configure(room.field);
+  else table.join(room.game);
+  if (isNew && room.racing) {
+    parts.trouble.textContent = "";
+    scrollTo(0, 0);
+    table.board.focus();
+  }
+}
+
+function tick() {
+  const passed = performance.now() - heardAt;
+  showTimeLeft(parts.panel, room.ends_in_ms - Math.max(passed, room.starts_in_ms));
+  // The count stops at 1: only the server says go.
+  const counting = room.phase === "countdown" && room.game;
+  const seconds = counting ? Math.max(1, Math.ceil((room.starts_in_ms - passed) / 1000)) : 0;
+  if (seconds === count) return;
+  count = seconds;
+  document.title = count ? `${count}… ${title}` : title;
+  if (count) {
+    table.configure({ veil: { title: String(count), text: "Get ready" } });
+    table.board.announce(String(count));
+  } else table.configure({ veil: { title: "" } });
+  if (pagePreferences().sound) playSound({ kind: count ? "mark" : "hint", cells: [0] });
+}
+
+function watch({ watch: game, name }) {
+  parts.watching.hidden = !game;
+  parts.watching.firstElementChild.textContent = game ? `Watching ${name}` : "";
+  if (game) table.watch(game);
+  else table.join(room.game);
+}
+
+root.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  const { send: type, confirm: question, share, watch: game, ...fields } = button?.dataset ?? {};
+  if (share) copyText(button, share);
+  else if (game !== undefined) watch(button.dataset);
+  else if (type && (!question || confirm(question))) {
+    send({ type, ...fields, member: fields.member && Number(fields.member) });
+  }
+});
+
+root.addEventListener("submit", (event) => {
+  if (!event.target.dataset.send) return;
+  event.preventDefault();
+  send({ ...Object.fromEntries(new FormData(event.target)), type: event.target.dataset.send });
+});
+
+// The play socket may be on a machine whose clock has not quite reached the start.
+root.addEventListener("table:error", () => {
+  if (!room.racing || room.phase !== "playing" || table.game) return;
+  staged = room.game;
+  setTimeout(stage, JOIN_AGAIN_MS);
+});
+
+showRoom(JSON.parse(document.getElementById("room-first").textContent));
+setInterval(tick, TICK_MS);

@@ -1,0 +1,40 @@
+"""What other apps' pages show of rooms."""
+
+from typing import Any
+
+from django import template
+from django.db.models import Count, Q
+
+from accounts.models import Player
+from games.models import Game
+from rooms.models import Entrant, Kind, Rating
+
+register = template.Library()
+
+RACES_ON_A_PROFILE = 10
+
+
+@register.simple_tag
+def room_result(game: Game) -> dict[str, Any]:
+    """Return a racer's own line, or every partner's."""
+    entrants = Entrant.objects.filter(game=game).select_related("round", "player__user")
+    lines = list(entrants.order_by("-opened", "seat"))
+    played = lines[0].round if lines else None
+    return {"round": played, "entrants": lines, "field": played and played.entrants.count()}
+
+
+@register.simple_tag
+def race_history(player: Player) -> dict[str, Any]:
+    """It names no rival and no room, which may be private."""
+    races = player.entries.filter(round__kind=Kind.RACE, place__isnull=False)
+    won = Q(place=1, points__gt=0)
+    of_people = races.exclude(round__entrants__bot_pace__gt="")
+    latest = races.select_related("round").annotate(
+        racers=Count("round__entrants"),
+        bots=Count("round__entrants", filter=Q(round__entrants__bot_pace__gt="")),
+    )
+    return {
+        **of_people.aggregate(races=Count("pk"), wins=Count("pk", filter=won)),
+        "rating": Rating.objects.filter(player=player, races__gt=0).first(),
+        "latest": list(latest.order_by("-round__starts_at")[:RACES_ON_A_PROFILE]),
+    }
