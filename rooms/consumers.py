@@ -98,7 +98,9 @@ class RoomSocket(VisitorSocket):
         if self.hub is None:
             raise Refusal("not_found", "There is no such room.")
         if not self._actions.take():
-            raise Refusal("too_fast", f"Slow down: the limit is {ACTIONS_A_SECOND} actions a second.")
+            raise Refusal(
+                "too_fast", f"Slow down: the limit is {ACTIONS_A_SECOND} actions a second."
+            )
 
     async def _call(self, service: Callable[..., T], **arguments: object) -> T:
         self._spend()

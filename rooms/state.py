@@ -146,7 +146,9 @@ class RoomState:
             "round": self.round.number if self.round else 0,
             "game": str(game_id) if game_id else None,
             "seated": bool(me and me.member),
-            "racing": bool(game_id and self.running and me and me.entrant and not me.entrant.finish),
+            "racing": bool(
+                game_id and self.running and me and me.entrant and not me.entrant.finish
+            ),
             "field": {"width": room.width, "height": room.height, "mines": room.mines},
             "names": names,
             "parts": {part: render_to_string(f"rooms/_{part}.html", context) for part in PARTS},

@@ -156,7 +156,9 @@ async def resync() -> None:
     ]
     versions = await in_database(_check_in, [hub.room_id for hub in here], heard)
     for hub in here:
-        if hub.stale or versions.get(hub.room_id) != (hub.state.room.version if hub.state else None):
+        if hub.stale or versions.get(hub.room_id) != (
+            hub.state.room.version if hub.state else None
+        ):
             hub.redraw()
 
 

@@ -97,7 +97,9 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 def _lobby_page(request: HttpRequest, typed: Fields, error: str = "") -> HttpResponse:
     player = player_of(request)
-    seated = Room.objects.filter(members__player=player.pk, members__seat__gte=0) if player else None
+    seated = (
+        Room.objects.filter(members__player=player.pk, members__seat__gte=0) if player else None
+    )
     own_rooms = seated.order_by("-pk")[:OWN_ROOMS] if seated is not None else ()
     failed = typed.get("do", "")
     forms = {way: {**DEFAULTS, "style": "no-guess", "pace": "steady"} for way in _WAYS_IN}

@@ -61,7 +61,9 @@ def _listed(viewer: Player | None) -> list[dict[str, object]]:
 @never_cache
 @require_safe
 def games_now(request: HttpRequest) -> HttpResponse:
-    template = "rooms/_games_now.html" if "HX-Request" in request.headers else "rooms/games_now.html"
+    template = (
+        "rooms/_games_now.html" if "HX-Request" in request.headers else "rooms/games_now.html"
+    )
     return render(request, template, {"rows": _listed(player_of(request))})
 
 

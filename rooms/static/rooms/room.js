@@ -123,8 +123,9 @@ function watch({ watch: game, name }) {
 
 root.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  const { send: type, confirm: question, share, watch: game, ...fields } = button?.dataset ?? {};
-  if (share) copyText(button, share);
+  if (!button || button.closest(".table")) return;
+  const { send: type, confirm: question, copy, watch: game, ...fields } = button.dataset;
+  if (copy) copyText(button);
   else if (game !== undefined) watch(button.dataset);
   else if (type && (!question || confirm(question))) {
     send({ type, ...fields, member: fields.member && Number(fields.member) });

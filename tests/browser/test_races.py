@@ -1,0 +1,175 @@
+import re
+
+from playwright.sync_api import expect
+
+from games.engine.log import Playthrough
+from rooms.models import Rating, Room
+from tests.browser.rooms import (
+    enter,
+    expect_headline,
+    hit_a_mine,
+    lane,
+    open_some,
+    press,
+    under_way,
+)
+from tests.browser.table import cells_with, settled, stored_game, view_of, win_by_clicking
+from tests.rooms.support import make_players, make_room, places, quick_room, run_race
+from tests.support.browser import assert_accessible
+from tests.support.waiting import wait_until
+
+MINES = '[data-state="*"]'
+
+
+def test_three_players_race_through_a_reconnect_and_a_rematch(new_page):
+    ada_player, bo_player = make_players("ada", "bob")
+    ada = new_page(user=ada_player.user)
+    ada.goto("/races/")
+    ada.locator("#race-name").fill("Friday <b>club</b>")
+    press(ada, "Private room")
+    expect(ada.locator("h1")).to_have_text("Friday <b>club</b>")
+    room = Room.objects.get()
+
+    bob = new_page(user=bo_player.user, dark=True, network_errors=True)
+    bob.goto("/races/")
+    bob.get_by_label("Have a code?").fill(ada.locator("strong[data-code]").inner_text().lower())
+    press(bob, "Join")
+    guest = enter(new_page, room, phone=True)
+    press(guest, "Join the race")
+    expect_headline(ada, "0 of 3 ready")
+    guest_name = room.members.last().player.name
+    assert_accessible(ada)
+
+    everyone = ada, bob, guest
+    for page in everyone:
+        press(page, "I’m ready")
+    for page in everyone:
+        under_way(page)
+    assert view_of(ada) == view_of(bob) == view_of(guest)
+    expect(ada.get_by_role("button", name=re.compile("Hint|Pause"))).to_have_count(0)
+
+    opening = view_of(ada)
+    open_some(bob, 3)
+    expect(lane(ada, "bob").locator("progress")).not_to_have_js_property("value", 0)
+    assert view_of(ada) == opening
+
+    before = view_of(bob)
+    bob.context.set_offline(True)
+    bob.wait_for_selector('.room[data-link="offline"]')
+    hit_a_mine(guest)
+    expect_headline(guest, "You are out")
+    assert not cells_with(guest, MINES)
+    bob.context.set_offline(False)
+    expect(lane(bob, guest_name)).to_contain_text("Out")
+    settled(bob)
+    assert view_of(bob) == before
+
+    guest.get_by_role("button", name="Watch bob").click()
+    wait_until(lambda: view_of(guest) == before)
+    assert_accessible(guest)
+    bob.reload()
+    win_by_clicking(bob)
+    expect_headline(ada, "Somebody is home")
+    win_by_clicking(ada)
+
+    expect_headline(bob, "You win!")
+    expect_headline(guest, "bob wins")
+    assert places(room.rounds.get()) == {"bob": 1, "ada": 2, guest_name: 3}
+    expect(guest.locator(f".board {MINES}")).to_have_count(9)
+    expect(ada.locator("[data-place]")).to_have_text("2nd of 3 in the race.")
+    expect(ada.get_by_role("button", name=re.compile("(New|Same) field"))).to_have_count(0)
+    assert_accessible(bob)
+
+    first_board = stored_game(ada).board
+    for page in everyone:
+        press(page, "Rematch")
+    for page in everyone:
+        under_way(page, 2)
+    assert stored_game(ada).board != first_board
+    open_some(guest, 1)
+    hit_a_mine(guest)
+    hit_a_mine(bob)
+    win_by_clicking(ada)
+    expect_headline(ada, "You win!")
+    for name, score in (("ada", "3 pts"), ("bob", "2 pts"), (guest_name, "1 pt")):
+        expect(lane(bob, name).locator(".lane-score")).to_have_text(score)
+
+
+def test_the_lobby_shows_a_seeker_and_their_match_is_rated(new_page):
+    ada, bob = (new_page(user=player.user) for player in make_players("ada", "bob"))
+    bob.goto("/races/")
+    ada.goto("/races/")
+    press(ada, "Easy Beginner")
+    expect_headline(ada, "Looking for a rival")
+    assert_accessible(ada)
+    expect(bob.get_by_text("Somebody wants a quick match")).to_be_visible()
+    assert_accessible(bob)
+    press(bob, "Race them on Easy")
+    under_way(ada)
+    under_way(bob)
+    assert_accessible(ada)
+    hit_a_mine(bob)
+    expect_headline(bob, "You are out")
+    expect(bob.get_by_role("button", name="Watch")).to_have_count(0)
+    win_by_clicking(ada)
+    gain = Rating.objects.get(player__user__username="ada").points - 1500
+    expect(lane(bob, "ada")).to_contain_text(f"+{gain}")
+    for path in ("/races/ladder/", "/players/ada/"):
+        ada.goto(path)
+        expect(ada.locator("main")).to_contain_text(f"{1500 + gain}?")
+        assert_accessible(ada)
+
+
+def test_a_lone_guest_on_a_phone_races_a_labelled_bot(new_page):
+    page = new_page(phone=True, dark=True)
+    page.goto("/races/")
+    assert_accessible(page)
+    page.get_by_label("Pace").select_option("gentle")
+    press(page, "Race now, unrated")
+    under_way(page)
+    expect(lane(page, "Gentle bot").locator("progress")).not_to_have_js_property("value", 0)
+    expect(page.locator(".board")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert_accessible(page)
+    hit_a_mine(page)
+    expect_headline(page, "Gentle bot wins")
+    press(page, "Rematch")
+    under_way(page, 2)
+
+
+def test_a_race_outlives_a_killed_server_without_a_reload(new_page, make_site):
+    site, players = make_site(), make_players("ada", "bob")
+    race = run_race(quick_room(*players))
+    ada, bob = (enter(new_page, race.room, p, site=site, network_errors=True) for p in players)
+    under_way(ada)
+    under_way(bob)
+    open_some(ada, 2)
+    site.kill()
+    ada.wait_for_selector('.room[data-link="offline"]')
+    site.start()
+    settled(ada)
+    game = stored_game(ada)
+    assert view_of(ada) == Playthrough(game.board, game.entries()).field.view()
+    win_by_clicking(ada)
+    settled(bob)
+    hit_a_mine(bob)
+    expect_headline(bob, "ada wins")
+    assert [rating.races for rating in Rating.objects.all()] == [1, 1]
+
+
+def test_the_host_changes_the_level_and_removes_a_player(new_page):
+    ada_player, bob_player = make_players("ada", "bob")
+    room = make_room(ada_player, bob_player, access="open")
+    ada, bob = enter(new_page, room, ada_player), enter(new_page, room, bob_player)
+    ada.get_by_text("Host’s tools").click()
+    ada.get_by_label("Level").select_option("hard")
+    press(ada, "Change the board")
+    expect(bob.locator(".room-head")).to_contain_text("30 × 16, 99 mines")
+    assert_accessible(ada)
+    ada.once("dialog", lambda dialog: dialog.accept())
+    press(ada, "Remove bob")
+    press(bob, "Join the race")
+    expect(bob.locator(".room-trouble")).to_have_text("The host has removed you from this room.")
+    press(ada, "Leave")
+    ada.wait_for_url("**/races/")
+    expect_headline(bob, "This room has closed")

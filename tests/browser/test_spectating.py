@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from tests.browser.rooms import open_some
+from tests.browser.table import (
+    click,
+    open_game,
+    part,
+    settled,
+    stored_game,
+    view_of,
+    win_by_clicking,
+)
+from tests.games.support import winning_cells
+from tests.support.browser import assert_accessible
+
+
+def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
+    player = open_game(new_page, None)
+    open_some(player, 4)
+    game = stored_game(player)
+
+    viewer = new_page(phone=True, dark=True)
+    viewer.goto("/watch/")
+    expect(viewer.get_by_role("link", name="Watch ada")).to_be_visible()
+    assert_accessible(viewer)
+    viewer.get_by_role("link", name="Watch ada").click()
+    settled(viewer)
+    assert view_of(viewer) == view_of(player)
+    expect(part(player, "viewers")).to_have_text("1 watching")
+    assert_accessible(viewer)
+
+    onlooker = new_page()
+    onlooker.goto("/watch/")
+    expect(onlooker.locator(".listing")).to_contain_text("1 watching")
+
+    moves, left = len(game.entries()), len(winning_cells(game))
+    click(viewer, *min(game.board.mines))
+    win_by_clicking(player)
+    settled(viewer, "won")
+    assert len(stored_game(player).entries()) == moves + left
+    assert view_of(viewer) == view_of(player)
+
+    player.keyboard.press("F2")
+    settled(player, "ready")
+    click(player, 4, 4)
+    viewer.get_by_role("link", name="Watch the next game").click()
+    expect(viewer.locator(".table")).to_have_attribute("data-game", str(stored_game(player).pk))
