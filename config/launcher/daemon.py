@@ -46,6 +46,7 @@ class Daemon(ABC):
     def __init__(self, data: Path) -> None:
         self.state = data / "run" / self.name.lower()
         self.log = data / f"{self.name.lower()}.log"
+        self.pid_file = self.state / "pid"  # The server writes it.
         self.owner = (os.geteuid(), os.getegid())
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -86,7 +87,7 @@ class Daemon(ABC):
 
     @property
     def pid(self) -> int:
-        return int((self.state / "pid").read_text())
+        return int(self.pid_file.read_text().partition("\n")[0])
 
     def is_running(self) -> bool:
         if self._process:
@@ -132,6 +133,8 @@ class Daemon(ABC):
 
     def _launch(self) -> None:
         self._make_socket_directory()
+        # None of its processes lives, and the id in here may be a stranger's by now.
+        self.pid_file.unlink(missing_ok=True)
         with (self.state / "alive").open("ab") as alive, self.log.open("ab") as log:
             fcntl.flock(alive, fcntl.LOCK_EX)
             # In a session of its own, Ctrl-C does not stop it before the workers have finished.
@@ -143,15 +146,16 @@ class Daemon(ABC):
                 cwd="/",
                 start_new_session=True,
             )
-        (self.state / "pid").write_text(str(self._process.pid))
 
     def _stop(self, how: signal.Signals) -> None:
-        if not self.is_running():
-            return
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(self.pid, how)
+        told = False
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.is_running() and time.monotonic() < deadline:
+            if not told:
+                # One that is still starting has not written its id yet.
+                with contextlib.suppress(FileNotFoundError, ValueError, ProcessLookupError):
+                    os.kill(self.pid, how)
+                    told = True
             time.sleep(0.02)
 
     def _make_socket_directory(self) -> None:

@@ -53,7 +53,13 @@ class Postgres(Daemon):
     def __init__(self, data: Path, *, connections: int = 100, durable: bool = True) -> None:
         super().__init__(data)
         self.cluster = data / "postgres"
-        self.options = {"listen_addresses": "", "port": 5432, "max_connections": connections}
+        self.pid_file = self.cluster / "postmaster.pid"
+        self.options = {
+            "listen_addresses": "",
+            "port": 5432,
+            "max_connections": connections,
+            "log_checkpoints": "off",
+        }
         if not durable:
             self.options |= {"fsync": "off"}
         if os.geteuid() == 0:
@@ -73,8 +79,7 @@ class Postgres(Daemon):
     def spawn(self, alive: int, **options: Any) -> subprocess.Popen[bytes]:
         if not self.cluster.exists():
             self._create(alive, **options)
-        # No process of this cluster lives, but PostgreSQL would believe a recycled id in these.
-        (self.cluster / "postmaster.pid").unlink(missing_ok=True)
+        # No process of this cluster lives, but PostgreSQL would believe a recycled id in this.
         (self.sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
         command = [str(self._programs() / "postgres"), "-k", str(self.sockets)]
         command += [f"--{name}={value}" for name, value in self.options.items()]

@@ -39,5 +39,6 @@ class Redis(Daemon):
         # It holds only messages, caches and rate limits, so nothing is saved.
         command = [program, "--port", "0", "--unixsocket", str(self.sockets / "redis")]
         command += ["--save", "", "--dir", str(self.state), "--loglevel", "warning"]
+        command += ["--pidfile", str(self.pid_file)]
         command += ["--maxmemory", "256mb", "--maxmemory-policy", "allkeys-lru"]
         return subprocess.Popen(command, pass_fds=[alive], **options)

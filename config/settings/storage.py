@@ -34,6 +34,8 @@ else:
         },
         **_database.get("OPTIONS", {}),
     }
+    # `dbshell` looks for a socket's directory only here.
+    _database["HOST"] = _database["OPTIONS"].pop("host", _database["HOST"])
 DATABASES = {"default": _database}
 
 REDIS_URL = environment.redis_url()

@@ -1,10 +1,14 @@
 import json
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pytest
 
-from config.backup.archive import MANIFEST
+from accounts.models import User
+from config.backup import write
+from config.backup.archive import MANIFEST, encode_row
+from core.database import releasing_connection
 from tests.games import support as games
 
 from .installation import NO_POSTGRES
@@ -100,6 +104,22 @@ def test_a_backup_from_an_older_version_is_migrated_as_it_is_restored(install, t
     site.output("restore", "--replace", backup)
     assert "[ ]" not in site.output("showmigrations")
     assert site.users() == ["Ada"]
+
+
+def test_a_backup_is_of_one_moment_and_holds_up_no_writer(transactional_db, tmp_path, monkeypatch):
+    games.make_player("Ada")
+    latecomers = ["Grace"]
+
+    def encode_while_somebody_signs_up(row):
+        if latecomers:
+            with ThreadPoolExecutor() as thread:
+                thread.submit(releasing_connection, games.make_player, latecomers.pop()).result()
+        return encode_row(row)
+
+    monkeypatch.setattr(write, "encode_row", encode_while_somebody_signs_up)
+    tables = write.write_backup(path=tmp_path / "site.zip", secret_key=None)["tables"]
+    assert (tables["accounts_player"]["rows"], tables["accounts_user"]["rows"]) == (1, 1)
+    assert User.objects.count() == 2
 
 
 def test_a_running_site_can_be_backed_up_but_not_restored_over(source, install, tmp_path):

@@ -50,9 +50,8 @@ def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(insta
     assert database.is_running()
 
     # The site starts a database that has crashed.
-    crashed = database.pid
-    os.kill(crashed, signal.SIGKILL)
-    wait_until(lambda: (database.state / "pid").read_text() not in ("", str(crashed)))
+    os.kill(database.pid, signal.SIGKILL)
+    wait_until(lambda: "PostgreSQL has stopped; starting it again" in site.log)
     wait_until(lambda: site.get("/healthz").status == 200)
 
     # With only the launcher killed, its workers free the port and the next start takes over.
@@ -80,6 +79,18 @@ def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(insta
     refusal = site.refusal("--port", site.port, env=NO_POSTGRES)
     assert "needs PostgreSQL" in refusal
     assert not list(site.data.glob("*.sqlite3"))
+
+
+@pytest.mark.postgres
+def test_ctrl_c_during_the_first_start_leaves_nothing_in_the_way(install):
+    site = install().launch()
+    wait_until(lambda: list(site.data.glob("postgres*/PG_VERSION")))
+    os.killpg(site.process.pid, signal.SIGINT)
+    site.process.wait(PATIENCE)
+    assert site.private_servers() == []
+    assert "Traceback" not in site.log
+    programs = max(installations().items())[1]
+    assert site.output("dbshell", "--", "-Atc", "SELECT 6 * 7", env={"PATH": str(programs)}) == "42"
 
 
 def _as_an_ordinary_user(home):
