@@ -1,3 +1,19 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+from moderation import views
+
+app_name = "moderation"
+
+urlpatterns = [
+    path("report/game/<uuid:game_id>/", views.report_game, name="report_game"),
+    path("report/player/<str:name>/", views.report_player, name="report_player"),
+    path("report/group/<uuid:group_id>/", views.report_group, name="report_group"),
+    path("report/room/<slug:code>/", views.report_room, name="report_room"),
+    path("games/<uuid:game_id>/appeal/", views.appeal, name="appeal"),
+    path("games/<uuid:game_id>/standing/", views.standing, name="standing"),
+    path("notices/<int:notice_id>/dismiss/", views.dismiss, name="dismiss"),
+    path("admin/forfeit/<int:daily_id>/", views.forfeit, name="forfeit"),
+    # Ahead of admin's own form, which has no throttle and closes no sockets.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="account_change_password")),
+]

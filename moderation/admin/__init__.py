@@ -1,0 +1,19 @@
+"""Everything in Django admin. Its pages only read: each change is an action with a reason."""
+
+from importlib import import_module
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib import admin
+from django.contrib.auth.models import Group
+
+from moderation.admin import games, names, queue  # noqa: F401
+
+admin.site.site_header = "Beaconfield moderation"
+admin.site.site_title = "Beaconfield"
+admin.site.index_title = "Moderation"
+
+# These would show second-factor secrets, and change addresses and rights with no audit record.
+for module in ("allauth.account.admin", "allauth.mfa.admin", "django.contrib.auth.admin"):
+    import_module(module)
+admin.site.unregister([EmailAddress, Authenticator, Group])

@@ -1,0 +1,104 @@
+"""Timing that no hand has.
+
+There are two clocks. The browser's can be forged or left out, so it can count against a game but
+never for it. The server's is blurred by the network, so it is not read where moves came bunched.
+Limits are differences in milliseconds, never ratios, which a slow connection would shrink.
+"""
+
+from collections.abc import Iterator, Sequence
+from statistics import median, quantiles
+
+from moderation.fairplay.evidence import Finding, Sign
+from moderation.fairplay.steps import Step
+
+Timed = Sequence[tuple[float, int]]
+"""The length in cells, and the milliseconds, of each step by one clock."""
+
+BUNCHED_MS = 15
+MOST_BUNCHED = 0.2
+
+# (steps, milliseconds). The fewer the steps, the likelier a steady hand by chance.
+LEAST_SPREADS = ((80, 100), (30, 60), (12, 20))
+
+NEAR_CELLS, FAR_CELLS = 1.5, 6
+LEAST_OF_EACH = 15
+QUICK_REACH_MS = 350
+LEAST_REACH_COST_MS = 40
+
+MOST_CELLS_A_SECOND = 35
+LEAST_STEPS_FOR_TRAVEL = 30
+
+MOST_MOVES_IN_A_SECOND = 30
+
+
+def findings(steps: Sequence[Step], *, ms: int) -> Iterator[Finding]:
+    browser = [(step.cells, step.browser_ms) for step in steps if step.browser_ms is not None]
+    clocks = {"browser": browser}
+    if bunched(steps) <= MOST_BUNCHED * len(steps):
+        clocks = {"server": [(step.cells, step.server_ms) for step in steps], **clocks}
+    for test in (_even_beat, _free_reach):
+        for clock, timed in clocks.items():
+            if text := test(timed):
+                yield Finding(Sign.TIMING, f"By the {clock}'s clock, {text}")
+                break
+    for text in (_travel(steps, ms), _burst(browser)):
+        if text:
+            yield Finding(Sign.TIMING, text)
+
+
+def bunched(steps: Sequence[Step]) -> int:
+    return sum(step.server_ms < BUNCHED_MS for step in steps)
+
+
+def usual_gaps(gaps: Sequence[int]) -> tuple[float, float]:
+    """Return the bounds of the middle 80%, which a few staged pauses do not move."""
+    tenths = quantiles(gaps, n=10, method="inclusive")
+    return tenths[0], tenths[-1]
+
+
+def _even_beat(timed: Timed) -> str | None:
+    least = next((spread for count, spread in LEAST_SPREADS if len(timed) >= count), None)
+    if least is None:
+        return None
+    short, long = usual_gaps([ms for _, ms in timed])
+    if long - short >= least:
+        return None
+    return (
+        f"the moves keep a machine's beat: four in five of {len(timed)} came {short:.0f} to "
+        f"{long:.0f} ms after the one before. A person's vary by {least} ms at the very least."
+    )
+
+
+def _free_reach(timed: Timed) -> str | None:
+    near = [ms for cells, ms in timed if cells <= NEAR_CELLS]
+    far = [ms for cells, ms in timed if cells >= FAR_CELLS]
+    if min(len(near), len(far)) < LEAST_OF_EACH:
+        return None
+    if median(far) > min(QUICK_REACH_MS, median(near) + LEAST_REACH_COST_MS):
+        return None
+    return (
+        f"distance cost no time: {len(far)} jumps of {FAR_CELLS} cells or more typically took "
+        f"{median(far):.0f} ms, and steps to the next cell {median(near):.0f} ms. An eye and a "
+        "hand need longer to go far."
+    )
+
+
+def _travel(steps: Sequence[Step], ms: int) -> str | None:
+    speed = sum(step.cells for step in steps) * 1000 / max(ms, 1)
+    if len(steps) < LEAST_STEPS_FOR_TRAVEL or speed <= MOST_CELLS_A_SECOND:
+        return None
+    return (
+        f"From move to move, the pointer covered {speed:,.0f} cells a second for the whole game. "
+        f"The limit is {MOST_CELLS_A_SECOND}."
+    )
+
+
+def _burst(browser: Timed) -> str | None:
+    gaps = [ms for _, ms in browser]
+    starts = range(len(gaps) - MOST_MOVES_IN_A_SECOND + 1)
+    if all(sum(gaps[start : start + MOST_MOVES_IN_A_SECOND]) >= 1000 for start in starts):
+        return None
+    return (
+        f"By the browser's clock, more than {MOST_MOVES_IN_A_SECOND} moves changed the board "
+        "within one second."
+    )

@@ -1,0 +1,214 @@
+"""What moderators do. Each action checks its power, and commits with its audit record.
+
+An action that would change nothing raises `ValidationError` and logs nothing, so two moderators
+at once leave one record.
+"""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import Group as AuthGroup
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import services as accounts
+from accounts.models import Player, User
+from games import services as games
+from games.dealing import centre
+from games.models import DailyBoard, Game, Standing, Style
+from games.modes import Deal, first_open
+from games.visibility import daily_is_secret
+from moderation import audit, cases, rights
+from moderation.models import Act, Case
+from moderation.subjects import Named, Subject, subject_of
+from rooms import services as rooms
+from rooms.models import Room
+from stats import ledger
+from stats import services as stats
+from stats.models import Group
+
+
+def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
+    rights.require(by, rights.JUDGE)
+    game = cases.locked(game)
+    rights.check_may_judge(by, game.player)
+    if not game.won or game.player is None:
+        raise ValidationError("Only one player's win can be judged.")
+    return game, subject_of(game)
+
+
+def _decide(act: Act, subject: Subject, *, by: User, reason: str, detail: str = "") -> bool:
+    """Log the action and close the subject's case. Return whether one was open."""
+    audit.record(act, subject, by=by, reason=reason, detail=detail)
+    return cases.close_case(subject, act)
+
+
+@transaction.atomic
+def clear_result(*, game: Game, by: User, reason: str) -> None:
+    """Let a held or reported result stand."""
+    game, subject = _lock_result(game, by)
+    if game.standing == Standing.DISQUALIFIED:
+        raise ValidationError("It is disqualified. Restore it, or uphold the decision.")
+    was_held = stats.set_standing(game=game, standing=Standing.COUNTED)
+    if not (_decide(Act.CLEAR, subject, by=by, reason=reason) or was_held):
+        raise ValidationError("It is neither held nor reported.")
+    if was_held:
+        cases.tell(subject, f"Your {subject.title} was cleared, and now counts.", good_news=True)
+
+
+@transaction.atomic
+def clear_case(*, case: Case, by: User, reason: str) -> None:
+    """Close a case with nothing found, even if what it is about has gone."""
+    if case.game:
+        clear_result(game=case.game, by=by, reason=reason)
+        return
+    rights.require(by, rights.JUDGE)
+    rights.check_may_judge(by, case.player)
+    subject = Subject(case.topic, case.subject_id, case.title, case.player)
+    if not _decide(Act.CLEAR, subject, by=by, reason=reason):
+        raise ValidationError("The case is closed already.")
+
+
+@transaction.atomic
+def disqualify(*, game: Game, by: User, reason: str) -> None:
+    game, subject = _lock_result(game, by)
+    if not stats.set_standing(game=game, standing=Standing.DISQUALIFIED):
+        raise ValidationError("It is disqualified already.")
+    _decide(Act.DISQUALIFY, subject, by=by, reason=reason)
+    cases.tell(subject, f"A moderator disqualified your {subject.title}. {_because(reason)}")
+
+
+@transaction.atomic
+def uphold(*, game: Game, by: User, reason: str) -> None:
+    """Turn down the appeal against a disqualification."""
+    game, subject = _lock_result(game, by)
+    if game.standing != Standing.DISQUALIFIED:
+        raise ValidationError("It is not disqualified.")
+    if not _decide(Act.UPHOLD, subject, by=by, reason=reason):
+        raise ValidationError("No appeal is waiting.")
+    cases.tell(
+        subject, f"After your appeal, your {subject.title} stays disqualified. {_because(reason)}"
+    )
+
+
+@transaction.atomic
+def restore(*, game: Game, by: User, reason: str) -> None:
+    game, subject = _lock_result(game, by)
+    if game.standing != Standing.DISQUALIFIED:
+        raise ValidationError("It is not disqualified.")
+    stats.set_standing(game=game, standing=Standing.COUNTED)
+    _decide(Act.RESTORE, subject, by=by, reason=reason)
+    cases.tell(
+        subject, f"Your {subject.title} was restored, with all that it earned.", good_news=True
+    )
+
+
+def _because(reason: str) -> str:
+    return f"Reason: {audit.clean_reason(reason)}"
+
+
+@transaction.atomic
+def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
+    """Rename a player, a group or a room. Without a name, it gets a plain one."""
+    rights.require(by, rights.RENAME)
+    before = subject_of(thing)
+    if isinstance(thing, User):
+        rights.check_may_manage(by, thing)
+    rights.check_may_judge(by, before.player)
+    noun = "player" if isinstance(thing, User) else before.topic
+    name = name or f"{noun.title()} {100_000 + secrets.randbelow(900_000)}"
+    if isinstance(thing, User):
+        ledger.lock(thing.player.pk)
+        accounts.rename(user=thing, name=name)
+    elif isinstance(thing, Group):
+        stats.rename_group(group=thing, name=name)
+    else:
+        rooms.rename_room(room=thing, name=name)
+    if (after := subject_of(thing)).title == before.title:
+        raise ValidationError("That is the name already.")
+    change = f"from “{before.title}” to “{after.title}”"
+    _decide(Act.RENAME, before, by=by, reason=reason, detail=change)
+    news = f"A moderator renamed your {noun} {change}."
+    if isinstance(thing, User):
+        news = f"A moderator changed your name {change}. Sign in with the new one from now on."
+    cases.tell(before, f"{news} {_because(reason)}")
+
+
+@transaction.atomic
+def suspend(*, user: User, term: timedelta | None, by: User, reason: str) -> None:
+    """Suspend for a time from now, or for good with None."""
+    rights.require(by, rights.SUSPEND)
+    rights.check_may_manage(by, user)
+    if user == by:
+        raise ValidationError("You cannot suspend yourself.")
+    until = (timezone.now() + term).replace(second=0, microsecond=0) if term else None
+    if not accounts.suspend(user=user, until=until, reason=audit.clean_reason(reason)):
+        raise ValidationError("They are suspended on those terms already.")
+    detail = f"until {timezone.localtime(until):%Y-%m-%d %H:%M %Z}" if until else "for good"
+    audit.record(Act.SUSPEND, subject_of(user), by=by, reason=reason, detail=detail)
+
+
+@transaction.atomic
+def lift(*, user: User, by: User, reason: str) -> None:
+    rights.require(by, rights.SUSPEND)
+    rights.check_may_manage(by, user)
+    if not accounts.lift(user=user):
+        raise ValidationError("They are not suspended.")
+    audit.record(Act.LIFT, subject_of(user), by=by, reason=reason)
+
+
+@transaction.atomic
+def close_room(*, room: Room, by: User, reason: str) -> None:
+    rights.require(by, rights.CLOSE_ROOM)
+    subject = subject_of(room)
+    rights.check_may_judge(by, subject.player)
+    if not rooms.close_room(room=room):
+        raise ValidationError("It is closed already.")
+    _decide(Act.CLOSE_ROOM, subject, by=by, reason=reason)
+    cases.tell(subject, f"A moderator closed your room “{subject.title}”. {_because(reason)}")
+
+
+@transaction.atomic
+def set_voided(*, daily: DailyBoard, voided: bool, by: User, reason: str) -> None:
+    rights.require(by, rights.VOID_DAILY)
+    if not stats.set_voided(daily=daily, voided=voided):
+        raise ValidationError("It is void already." if voided else "It is not void.")
+    audit.record(Act.VOID if voided else Act.UNVOID, subject_of(daily), by=by, reason=reason)
+
+
+@transaction.atomic
+def forfeit(*, daily: DailyBoard, by: User) -> None:
+    """Give up one's own first attempt, begun or not, which ends the Daily's secret."""
+    rights.require(by, rights.REVIEW)
+    player = Player.objects.select_related("user").get(user=by)
+    ledger.lock(player.pk)
+    if not daily_is_secret(daily, player):
+        raise ValidationError("This Daily is no secret from you, so there is nothing to forfeit.")
+    board = daily.board
+    # It has no slot, so forfeiting yesterday's board after midnight replaces no game of today's.
+    deal = Deal(
+        mode="daily",
+        board=board,
+        opening=first_open(centre(board.width, board.height)),
+        level=daily.level,
+        style=Style.NO_GUESS,
+        daily=daily,
+    )
+    begun = Game.objects.filter(daily=daily, player=player, attempt=1).first()
+    games.abandon(game_id=(begun or games.start_game(player=player, deal=deal)).pk)
+    audit.record(Act.FORFEIT, subject_of(daily), by=by, reason="To review its games.")
+
+
+@transaction.atomic
+def set_moderator(*, user: User, moderator: bool, by: User, reason: str) -> None:
+    rights.require(by, rights.APPOINT)
+    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    group = AuthGroup.objects.get(name=rights.MODERATORS)
+    if user.is_superuser:
+        raise ValidationError("An administrator has every power already.")
+    if (user.is_staff and user.groups.contains(group)) == moderator:
+        raise ValidationError(f"They are {'already' if moderator else 'not'} a moderator.")
+    (user.groups.add if moderator else user.groups.remove)(group)
+    User.objects.filter(pk=user.pk).update(is_staff=moderator)
+    audit.record(Act.APPOINT if moderator else Act.DISMISS, subject_of(user), by=by, reason=reason)

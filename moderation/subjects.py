@@ -1,0 +1,65 @@
+"""The things that a case or an audit record can be about, described in one way."""
+
+from dataclasses import dataclass
+
+from accounts.models import Player, User
+from games.models import DailyBoard, Game
+from moderation.models import Case, Topic
+from rooms.models import Room
+from stats.models import Group
+
+Named = User | Group | Room
+Thing = Game | Named | DailyBoard
+
+
+@dataclass(frozen=True)
+class Subject:
+    topic: str
+    id: str
+    title: str
+    player: Player | None = None
+    """Who answers for it."""
+    game: Game | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.topic}:{self.id}"
+
+
+def seconds(ms: int | None) -> str:
+    return "–" if ms is None else f"{ms / 1000:,.3f} s"
+
+
+def game_kind(game: Game) -> str:
+    level = game.get_level_display()
+    if game.daily and game.attempt:
+        return f"{game.daily}{f', attempt {game.attempt}' if game.attempt > 1 else ''}"
+    if game.platform:
+        return f"Expedition platform {game.platform}"
+    return f"{level} {game.style if game.mode == 'classic' else game.mode} game"
+
+
+def game_title(game: Game) -> str:
+    """Name a game by what a leaderboard shows of it, so that the name gives no board away."""
+    return f"{game_kind(game)} in {seconds(game.ranked_ms)}" if game.won else game_kind(game)
+
+
+def subject_of(thing: Thing) -> Subject:
+    key = str(thing.pk)
+    if isinstance(thing, Game):
+        return Subject(Topic.RESULT, key, game_title(thing), thing.player, thing)
+    if isinstance(thing, User):
+        return Subject(Topic.PLAYER, key, thing.username, thing.player)
+    if isinstance(thing, Group):
+        return Subject(Topic.GROUP, key, thing.name, thing.owner)
+    if isinstance(thing, Room):
+        return Subject(Topic.ROOM, key, thing.name, thing.creator)
+    return Subject("daily", key, str(thing))
+
+
+def thing_of(case: Case) -> Game | Named | None:
+    """Return what a case is about, or None if it has gone."""
+    if case.topic == Topic.RESULT:
+        return case.game
+    models: dict[str, type[Named]] = {Topic.PLAYER: User, Topic.GROUP: Group, Topic.ROOM: Room}
+    return models[case.topic].objects.filter(pk=case.subject_id).first()

@@ -1,0 +1,55 @@
+"""What moderation adds to other apps' pages."""
+
+from typing import Any
+
+from django import template
+from django.db.models import QuerySet
+
+from accounts.models import Player
+from accounts.visitors import player_of
+from games.models import Game
+from moderation import cases, checking, subjects
+from moderation.models import Case, Notice
+
+register = template.Library()
+
+MOST_NOTICES = 3
+
+register.filter("seconds", subjects.seconds)
+register.filter("game_kind", subjects.game_kind)
+
+
+def _viewer(context: template.Context) -> Player | None:
+    request = context.get("request")
+    return player_of(request) if request and hasattr(request, "user") else None
+
+
+@register.simple_tag(takes_context=True)
+def own_notices(context: template.Context) -> QuerySet[Notice]:
+    """One indexed query for an account, and none for a guest, who has no result to hold."""
+    user = getattr(context.get("request"), "user", None)
+    if user is None or not user.is_authenticated:
+        return Notice.objects.none()
+    notices = Notice.objects.filter(player__user=user).select_related("game")
+    return notices.order_by("-made_at")[:MOST_NOTICES]
+
+
+@register.simple_tag(takes_context=True)
+def is_own(context: template.Context, game: Game) -> bool:
+    return game.player_id is not None and game.player_id == getattr(_viewer(context), "pk", None)
+
+
+@register.simple_tag(takes_context=True)
+def may_report(context: template.Context, thing: Any) -> bool:
+    return bool(thing) and cases.why_not_reportable(thing, _viewer(context)) is None
+
+
+@register.simple_tag
+def awaits_check(game: Game) -> bool:
+    return game.won and checking.waiting().filter(game=game).exists()
+
+
+@register.simple_tag
+def queue_summary() -> dict[str, Any]:
+    waiting = Case.objects.filter(closed_at=None)
+    return {"count": waiting.count(), "oldest": waiting.order_by("opened_at", "pk").first()}
