@@ -60,7 +60,7 @@ class Desk(ReadOnlyList):
         if (row := self.get_object(request, unquote(object_id))) is None:
             raise Http404
         offers = [
-            {"deed": deed, "url": self._url("act", deed.key)}
+            (deed, self._url("act", deed.key))
             for deed in self._deeds_of(request)
             if (target := deed.target_in(row)) and deed.offered(target)
         ]
@@ -70,6 +70,7 @@ class Desk(ReadOnlyList):
             "opts": self.opts,
             "list_url": self._url("changelist"),
             "offers": offers,
+            "direct": [(deed, url) for deed, url in offers if deed.needs_only_a_reason],
             "form": ReasonForm(),
         }
         return render(request, "moderation/dossier.html", context)
