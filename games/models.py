@@ -118,6 +118,13 @@ class Game(models.Model):
             models.Index(
                 fields=["-started_at"], condition=Q(status="playing"), name="game_running"
             ),
+            # For admin's lists.
+            models.Index(fields=["-started_at"], name="game_newest"),
+            models.Index(
+                fields=["standing", "-started_at"],
+                condition=~Q(standing="counted"),
+                name="game_set_aside",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -87,6 +87,9 @@ STORAGES = {
     "staticfiles": {"BACKEND": "config.assets.FingerprintedStorage"},
 }
 
+# Whether wins that would rank are checked, and suspect ones held for a moderator.
+FAIR_PLAY = environment.choice("BEACONFIELD_FAIR_PLAY", "on", "off") == "on"
+
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 USE_TZ = True

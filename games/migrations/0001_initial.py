@@ -94,4 +94,12 @@ class Migration(migrations.Migration):
             model_name='game',
             constraint=models.UniqueConstraint(condition=models.Q(('attempt__gt', 0)), fields=('daily', 'player', 'attempt'), name='one_daily_attempt_a_number'),
         ),
+        migrations.AddIndex(
+            model_name='game',
+            index=models.Index(fields=['-started_at'], name='game_newest'),
+        ),
+        migrations.AddIndex(
+            model_name='game',
+            index=models.Index(condition=models.Q(('standing', 'counted'), _negated=True), fields=['standing', '-started_at'], name='game_set_aside'),
+        ),
     ]

@@ -28,7 +28,9 @@ MOST_AT_ONCE = 200
 
 def _title(target: Model) -> str:
     subject = target if isinstance(target, Case) else subject_of(cast(Thing, target))
-    return f"{subject.player}’s {subject.title}" if subject.game and subject.player else subject.title
+    return (
+        f"{subject.player}’s {subject.title}" if subject.game and subject.player else subject.title
+    )
 
 
 class Desk(ReadOnlyList):
@@ -113,7 +115,9 @@ class Desk(ReadOnlyList):
         if form.is_valid() and self._carry_out(request, deed, targets, form):
             decided = isinstance(rows[0], Case) and not chosen.filter(closed_at=None).exists()
             on_its_page = back == self._url("change", rows[0].pk)
-            return HttpResponseRedirect(self._url("changelist") if decided and on_its_page else back)
+            return HttpResponseRedirect(
+                self._url("changelist") if decided and on_its_page else back
+            )
         context = {
             **self.admin_site.each_context(request),
             "title": deed.label,

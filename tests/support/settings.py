@@ -17,6 +17,8 @@ if "BEACONFIELD_TEST_SERVER" not in os.environ:
     data = os.environ["BEACONFIELD_DATA"] = tempfile.mkdtemp(prefix="beaconfield-test-")
     atexit.register(shutil.rmtree, data, ignore_errors=True)
     os.environ["BEACONFIELD_SECRET_KEY"] = "only for tests"
+    # Tests win at a machine's speed, knowing the layout. Those of the check turn it on.
+    os.environ["BEACONFIELD_FAIR_PLAY"] = "off"
     wanted = os.environ.get("BEACONFIELD_TEST_DATABASE", "").strip().lower()
     if wanted not in ("", "sqlite", "postgres"):
         raise SystemExit(f"BEACONFIELD_TEST_DATABASE must be sqlite or postgres, not {wanted!r}.")

@@ -1,0 +1,112 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from games.models import Game, Standing
+from moderation import checking, services
+from moderation.models import AuditRecord, Case, Check, Notice
+from tests.games.support import SMALL, lose, start, win
+from tests.moderation import players
+from tests.moderation.support import acts, checked, play, ranked_games
+from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.usefixtures("fair_play")
+
+
+def test_a_suspect_win_is_held_its_player_told_and_nobody_banned(ada):
+    game = play(ada)
+    assert (game.standing, ranked_games()) == (Standing.COUNTED, {game.pk})
+    assert checked(game).standing == Standing.HELD
+    assert ranked_games() == set()
+    assert "a second. The limit" in game.fair_play.findings[0]["text"]
+    assert Case.objects.get(game=game).is_open
+    assert "is held for review" in Notice.objects.get(player=ada).text
+    assert AuditRecord.objects.get().moderator_name == "Fair-play check"
+    ada.user.refresh_from_db()
+    assert not ada.user.is_suspended
+
+
+def test_a_plausible_win_is_checked_and_stands(ada):
+    game = checked(play(ada, players.careful_solver))
+    assert game.fair_play.checked_at
+    assert ranked_games() == {game.pk}
+    assert not Case.objects.exists()
+
+
+def test_only_wins_that_would_rank_are_queued(ada):
+    lose(start(ada))
+    win(start(ada), hinted=True)
+    win(start(ada, SMALL))
+    win(start(ada, practice=True))
+    win(start(Player.objects.create(guest_key="guest")))
+    ranked = win(start(ada))
+    assert [check.game for check in Check.objects.all()] == [ranked]
+
+
+def test_the_setting_turns_the_check_off(ada, settings):
+    settings.FAIR_PLAY = False
+    assert checked(play(ada)).standing == Standing.COUNTED
+
+
+def test_queueing_costs_the_win_one_insert_and_shares_its_fate(ada, django_assert_num_queries):
+    with transaction.atomic():
+        play(ada)
+        transaction.set_rollback(True)
+    assert not Check.objects.exists()
+    game = play(ada)
+    Check.objects.all().delete()
+    with django_assert_num_queries(1):
+        checking.queue_win(game=game)
+
+
+def test_two_workers_that_check_one_win_hold_it_once(ada):
+    play(ada)
+    stale = Check.objects.select_related("game").get()
+    checking.check_waiting_wins()
+    checking._check(stale)
+    assert acts() == ["hold"]
+
+
+def test_a_late_check_does_not_overrule_a_moderator(ada, mona):
+    game = play(ada)
+    services.disqualify(game=game, by=mona, reason="A bot.")
+    assert checked(game).standing == Standing.DISQUALIFIED
+
+
+def test_a_game_that_cannot_be_checked_holds_up_no_other(ada, bob, caplog):
+    broken = play(ada)
+    Game.objects.filter(pk=broken.pk).update(packed_log=b"damaged")
+    assert checked(play(bob)).standing == Standing.HELD
+    for _ in range(checking.MOST_FAILURES):
+        checking.check_waiting_wins()
+    assert not checking.waiting().exists()
+    assert str(broken.pk) in caplog.text
+
+
+def test_speed_is_still_checked_when_the_review_keeps_failing(ada):
+    game = play(ada)
+    Check.objects.update(failures=checking.MOST_FAILURES)
+    assert checked(game).standing == Standing.HELD
+
+
+@pytest.mark.parametrize("losing_between", [False, True])
+def test_luck_adds_up_over_wins_in_a_row_and_a_loss_starts_it_again(ada, losing_between):
+    began = timezone.now() - timedelta(hours=1)
+    for seed in range(10):
+        started_at = began + timedelta(minutes=2 * seed)
+        play(ada, players.layout_knower, level="easy", seed=seed, started_at=started_at)
+        if losing_between:
+            lose(start(ada, started_at=started_at + timedelta(minutes=1)))
+    checking.check_waiting_wins()
+    texts = [finding["text"] for check in Check.objects.all() for finding in check.findings]
+    assert ["wins in a row" in text for text in texts] == ([] if losing_between else [True])
+
+
+def test_a_win_queued_before_a_restart_is_checked_after_it(site, ada):
+    site.kill()
+    game = play(ada)
+    site.start()
+    wait_until(lambda: Game.objects.get(pk=game.pk).standing == Standing.HELD)
