@@ -113,6 +113,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self.heard_at = time.monotonic()
         self.closing = False
         self._outbox: deque[Message] = deque()
+        self._will_flush = False
         self._listening: list[tuple[str, broadcast.Listener]] = []
         self._allowance = Allowance(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
         self._patience = Allowance(rate=1, burst=REFUSALS_BEFORE_CLOSING)
@@ -161,21 +162,26 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     def _queue(self, event: Message) -> None:
         if not self.closing:
             self._outbox.append(event)
-            if len(self._outbox) == 1:
+            if not self._will_flush:
+                self._will_flush = True
                 spawn(self._flush())
 
     async def _flush(self) -> None:
         while self._outbox:
             try:
-                await self.base_send(self._outbox[0])
+                await self.base_send(self._outbox.popleft())
             except Exception as error:  # The peer left, and the disconnect event is on its way.
                 logger.debug("Could not send: %r", error)
-            self._outbox.popleft()
+        self._will_flush = False
 
     async def _handle(self, frame: str | None) -> None:
         self.heard_at = time.monotonic()
         message: Message = {}
+        # Sending the answer from this task spares a new one for every move.
+        flushes, self._will_flush = not self._will_flush, True
         await self._answering(message, self._dispatch(frame, message))
+        if flushes:
+            await self._flush()
 
     async def _dispatch(self, frame: str | None, message: Message) -> None:
         in_time = self._allowance.take()

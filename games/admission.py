@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
-from django.db import IntegrityError
+from django.utils import timezone
 
 from accounts.models import Player
-from accounts.visitors import Suspended, Visitor, ensure_player, find_player
+from accounts.visitors import SEEN_EVERY, Suspended, Visitor, ensure_player, find_player
 from core.limits import allow
 from core.refusals import Refusal
 from core.sockets import Close
@@ -15,8 +15,6 @@ from games.modes import Deal
 from games.visibility import Sight, seat_of, sight
 
 NEW_GUESTS_AN_HOUR = 600
-
-_NOT_YOURS = "That is someone else's game."
 
 
 def game_exists(game_id: UUID) -> bool:
@@ -42,7 +40,7 @@ def _player(visitor: Visitor) -> Player | None:
 def seat_for(visitor: Visitor, game_id: UUID) -> int:
     seat = seat_of(_player(visitor), _game(game_id))
     if seat is None:
-        raise Refusal("forbidden", _NOT_YOURS)
+        raise Refusal("forbidden", "That is someone else's game.")
     return seat
 
 
@@ -54,20 +52,15 @@ def check_may_watch(visitor: Visitor, game_id: UUID) -> None:
         )
 
 
-def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> None:
+def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> Game:
     player = _player(visitor)
     if player is None and not allow("new-guests", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600):
         raise Refusal(
             "not_allowed", "Too many new guests have played from your network. Sign up to play."
         )
-    player = ensure_player(visitor)
+    if player is None or timezone.now() - player.last_seen >= SEEN_EVERY:
+        player = ensure_player(visitor)
     try:
-        game = services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
+        return services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
     except Player.DoesNotExist:
         raise Refusal("forbidden", "You have signed in or out.", close=Close.SIGNED_OUT) from None
-    except IntegrityError:
-        if not game_exists(game_id):
-            raise
-        raise Refusal("forbidden", _NOT_YOURS) from None
-    if game.player_id != player.pk:
-        raise Refusal("forbidden", _NOT_YOURS)

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qs
 from uuid import UUID
 
+from django.db import IntegrityError
+
 from accounts.sockets import VisitorSocket
 from core import broadcast
 from core.broadcast import Message
@@ -82,15 +84,23 @@ class PlaySocket(VisitorSocket):
         game_id = uuid_field(message, "game")
         mode = MODES[choice_field({"mode": "classic", **message}, "mode", MODES)]
         self._spend()
-        if await in_database(admission.game_exists, game_id):
-            seat = await in_database(admission.seat_for, self.visitor, game_id)
-            await self._follow(game_id, seat)
-            return
-        deal = await mode.deal(self.visitor, message)
-        await in_database(
-            admission.start_for, self.visitor, deal, game_id, tab=self.tab, address=self.address
-        )
-        await self._follow(game_id, 0, started_here=True)
+        try:
+            deal = await mode.deal(self.visitor, message)
+            game = await in_database(
+                admission.start_for, self.visitor, deal, game_id, tab=self.tab, address=self.address
+            )
+        except (Refusal, IntegrityError):
+            # A resent start is rare, so it is looked for only once the ordinary way has failed.
+            if not await in_database(admission.game_exists, game_id):
+                raise
+            await self._follow(
+                game_id, await in_database(admission.seat_for, self.visitor, game_id)
+            )
+        else:
+            await self._leave()
+            self.live, self.seat = registry.hold(game_id), 0
+            await self.live.begin(game, deal.opening, by=self)
+            await self.live.welcome(self)
 
     async def on_join(self, message: Message) -> None:
         await self._join(uuid_field(message, "game"))
@@ -171,17 +181,13 @@ class PlaySocket(VisitorSocket):
             game_id, await in_database(admission.seat_for, self.visitor, game_id)
         )
 
-    async def _follow(
-        self, game_id: UUID, seat: int | None, *, started_here: bool = False
-    ) -> LiveGame:
+    async def _follow(self, game_id: UUID, seat: int | None) -> LiveGame:
         if self.live is None or self.live.id != game_id or self.seat != seat:
             await self._leave()
             self.live, self.seat = registry.hold(game_id), seat
         live = self.live
         try:
             await live.load()
-            if started_here and live.play.tab == self.tab:
-                live.keeper = self
             await clock.stop_if_deserted(live, arriving=None if seat is None else self)
             await live.welcome(self)
         except Exception:

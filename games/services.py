@@ -35,24 +35,23 @@ def last_heard_ms(game: Game, last_entry_at: int) -> int:
     return max(last_entry_at, ms_since_start(game, game.seen_at))
 
 
-def _lock_player(player_id: int | None) -> Player | None:
+def _lock_player(player_id: int | None) -> bool:
     if player_id is None:
-        return None
-    players = Player.objects.select_related("user").select_for_update(of=["self"], no_key=True)
-    return players.filter(pk=player_id).first()
+        return False
+    return Player.objects.filter(pk=player_id).select_for_update(no_key=True).exists()
 
 
-def _lock_game(game_id: UUID) -> Game | None:
+def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
     """Return the game locked, so that no move is added, or None if it is not running."""
     running = Game.objects.filter(pk=game_id, status=Outcome.PLAYING)
-    if (unlocked := running.first()) is None:
+    if (unlocked := known or running.first()) is None:
         return None
     MODES[unlocked.mode].lock(unlocked)
-    player = _lock_player(unlocked.player_id)
+    _lock_player(unlocked.player_id)
     if game := running.select_for_update().first():
-        # A guest may have been merged into an account while we waited.
-        same = game.player_id == unlocked.player_id
-        game.player = player if same else _lock_player(game.player_id)
+        game.board = unlocked.board
+        if game.player_id != unlocked.player_id:  # A guest has been merged into an account.
+            _lock_player(game.player_id)
     return game
 
 
@@ -65,11 +64,12 @@ def start_game(
     tab: int = 0,
     started_at: datetime | None = None,
 ) -> Game:
-    """Store a game with its opening played. The game that held its slot counts as lost."""
+    """Store a game with its opening played. The game that held its slot counts as lost.
+
+    An id that is taken raises `IntegrityError`, and changes nothing.
+    """
     if player and not _lock_player(player.pk):
         raise Player.DoesNotExist("The player was merged or deleted.")
-    if game_id and (resent := Game.objects.filter(pk=game_id).first()):
-        return resent
     now = started_at or timezone.now()
     game = Game(
         id=game_id or uuid4(),
@@ -111,12 +111,15 @@ def start_game(
 
 
 @transaction.atomic
-def finish(*, game_id: UUID, number: int, entries: Sequence[Entry]) -> Game | None:
+def finish(
+    *, game_id: UUID, number: int, entries: Sequence[Entry], known: Game | None = None
+) -> Game | None:
     """Add the entries that end a game, numbered from `number`, with all that the end earns.
 
-    Returns None, having changed nothing, if someone else has taken that number.
+    Returns None, having changed nothing, if someone else has taken that number. An earlier
+    reading of the game, passed as `known`, saves a query.
     """
-    if (game := _lock_game(game_id)) is None:
+    if (game := _lock_game(game_id, known)) is None:
         return None
     earlier = game.entries()
     if len(earlier) + 1 != number:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from core import broadcast
@@ -34,8 +34,8 @@ def _read(game_id: UUID) -> tuple[Game, list[Entry], bool]:
     return game, entries, layout_is_released(game)
 
 
-def _finish(game_id: UUID, number: int, entry: Entry) -> tuple[Game, bool] | None:
-    game = services.finish(game_id=game_id, number=number, entries=[entry])
+def _finish(known: Game, number: int, entry: Entry) -> tuple[Game, bool] | None:
+    game = services.finish(game_id=known.pk, number=number, entries=[entry], known=known)
     return (game, layout_is_released(game)) if game else None
 
 
@@ -72,6 +72,13 @@ class LiveGame:
         """Bring the state up to the database, and tell followers what they missed."""
         async with self._lock:
             await self._load()
+
+    async def begin(self, game: Game, opening: Sequence[Entry], *, by: Follower) -> None:
+        """Take a game that `by` has just stored, without reading it back."""
+        async with self._lock:
+            if game.running and not self.number:
+                self._fold(game, [entry._replace(tab=by.tab) for entry in opening])
+                self.keeper = by
 
     async def welcome(self, follower: Follower) -> None:
         """Send a snapshot, and every change after it."""
@@ -117,7 +124,7 @@ class LiveGame:
         play = self.play
         cells = play.apply(entry)
         if play.over:
-            if not (finished := await in_database(_finish, self.id, play.number, entry)):
+            if not (finished := await in_database(_finish, self.record, play.number, entry)):
                 return False
             self.record, self.released = finished
         elif await writer.write(self.id, play.number, entry):
@@ -149,7 +156,11 @@ class LiveGame:
             )
 
     async def _load(self) -> None:
-        self.record, entries, self.released = await in_database(_read, self.id)
+        game, entries, self.released = await in_database(_read, self.id)
+        self._fold(game, entries)
+
+    def _fold(self, game: Game, entries: list[Entry]) -> None:
+        self.record = game
         self.mode = MODES[self.record.mode]
         self._started = self.record.started_at.timestamp()
         self.play = Playthrough(self.record.board, entries[: self.number])

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
@@ -102,3 +103,20 @@ def test_an_export_has_no_mines_of_a_running_game(db):
     finished, running = export_games(ada)
     assert (finished["board"], finished["log"][-1]) == (SMALL, [5000, "open", 0, 3])
     assert (running["board"], running["three_bv"], running["solved_three_bv"]) == (None,) * 3
+
+
+@pytest.mark.postgres
+def test_recorders_run_with_the_player_locked(game, monkeypatch):
+    def try_to_lock():
+        with transaction.atomic():
+            return list(Player.objects.select_for_update(skip_locked=True))
+
+    def recorder(game):
+        with ThreadPoolExecutor(1) as pool:
+            unlocked.append(pool.submit(releasing_connection, try_to_lock).result())
+
+    unlocked = []
+    monkeypatch.setattr(hooks, "finish_recorders", [recorder])
+    monkeypatch.setattr(hooks, "start_recorders", [recorder])
+    start(lose(game).player, SMALL)
+    assert unlocked == [[], []]
