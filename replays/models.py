@@ -1,7 +1,16 @@
 """Reviews of games, and boards that are played from a link."""
 
-from django.db import models
+import uuid
+from functools import cached_property
 
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Player
+from games.engine import Board
+from games.engine.packing import unpack_board
 from games.models import Game
 
 
@@ -11,3 +20,38 @@ class StoredReview(models.Model):
 
     def __str__(self) -> str:
         return f"Review of {self.game_id}"
+
+
+class LinkedBoard(models.Model):
+    """A board that was shared from a game, or imported. Whoever has its address may play it.
+
+    Its id is not its game's, so the link gives away nothing but the board and the time.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(Player, models.CASCADE, related_name="linked_boards")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="links")
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+    layout = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+    # A shared board lasts as long as its game.
+    expires_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(game__isnull=False) | Q(expires_at__isnull=False),
+                name="an_import_expires",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{'Shared' if self.game_id else 'Imported'} {self.width} × {self.height} board"
+
+    def get_absolute_url(self) -> str:
+        return reverse("linked-board", args=[self.pk])
+
+    @cached_property
+    def board(self) -> Board:
+        return unpack_board(self.width, self.height, self.layout)

@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from replays.views import practice, replay
+
+of_a_game = [
+    path("", replay.replay, name="replay"),
+    path("odds/<int:upto>/", replay.odds, name="replay-odds"),
+    path("replay.evf", replay.download, {"extension": "evf"}, name="replay-evf"),
+    path("board.mbf", replay.download, {"extension": "mbf"}, name="board-mbf"),
+    path("board.txt", replay.download, {"extension": "txt"}, name="board-text"),
+    path("try/", practice.try_from, name="try-from"),
+    path("share/", practice.share, name="share-board"),
+]
+
+urlpatterns = [
+    path("games/<uuid:game_id>/", include(of_a_game)),
+    path("boards/import/", practice.import_board, name="import-board"),
+    path("boards/<uuid:link_id>/", practice.linked_board, name="linked-board"),
+    path("boards/<uuid:link_id>/remove/", practice.remove_link, name="remove-link"),
+]

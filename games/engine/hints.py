@@ -130,7 +130,7 @@ def explain_loss(
         sentences.append(
             "The cell that went off could be proven to be a mine."
             if risk == 1
-            else f"The chance of a mine in the cell that went off was {_percent(risk)}."
+            else f"The chance of a mine in the cell that went off was {percent(risk)}."
         )
     if analysis.safe:
         count = len(analysis.safe)
@@ -141,8 +141,8 @@ def explain_loss(
     elif risk == best_risk:
         sentences.append("No cell had better odds.")
     else:
-        close = risk is not None and _percent(risk) == _percent(best_risk)
-        odds = "only slightly better odds" if close else f"a risk of {_percent(best_risk)}"
+        close = risk is not None and percent(risk) == percent(best_risk)
+        odds = "only slightly better odds" if close else f"a risk of {percent(best_risk)}"
         sentences.append(f"The safest cell had {odds}.")
     return LossExplanation(
         safe=analysis.safe,
@@ -157,7 +157,7 @@ def explain_loss(
     )
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Round a chance, but never to a certainty."""
     if chance < 0.01:
         return "under 1%"

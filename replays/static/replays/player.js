@@ -1,0 +1,230 @@
+// Joins a recorded game to a board, its controls and its review.
+
+import { createBoard } from "../games/board.js";
+import { formatTime } from "../games/clock.js";
+import { isOpen } from "../games/field.js";
+import { createMoments } from "./moments.js";
+import { createOdds } from "./odds.js";
+import { createPlayback } from "./playback.js";
+
+const LONG_STEP = 10;
+// The slab's own head and controls, and on a phone the note below them.
+const SLAB_PX = 170;
+const NOTE_PX = 170;
+const LOWEST_TOP_PX = 170;
+const KEYS = {
+  " ": "toggle",
+  k: "toggle",
+  arrowleft: "back",
+  arrowright: "forward",
+  home: "start",
+  end: "end",
+  p: "previousMoment",
+  n: "nextMoment",
+  "-": "slower",
+  "+": "faster",
+  "=": "faster",
+  o: "odds",
+  t: "practise",
+  z: "zoom",
+};
+const ENDINGS = { won: "The field is clear.", lost: "A mine went off." };
+
+function createPlayer(root) {
+  const script = JSON.parse(root.querySelector("script[type='application/json']").textContent);
+  const { size, moves, names, end } = script;
+  const parts = {};
+  for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
+  let moment = null;
+  let pointedSeat = 0;
+
+  const board = createBoard(parts.board, {
+    ...size,
+    readOnly: true,
+    label: "The replayed minefield",
+    frame: root,
+    room,
+    onDraw({ minesLeft, zoomed, zoomable }) {
+      parts.counter.textContent = minesLeft;
+      parts.zoom.hidden = !zoomable;
+      parts.zoom.ariaPressed = zoomed;
+    },
+  });
+  const playback = createPlayback(moves, {
+    onPosition,
+    onTime(ms) {
+      parts.clock.textContent = formatTime(Math.round(ms), 1);
+    },
+    onPlaying(playing) {
+      root.classList.toggle("playing", playing);
+      parts.toggle.ariaLabel = playing ? "Pause" : "Play";
+      // A screen reader cannot keep up with several moves a second.
+      parts.words.ariaLive = playing ? "off" : "polite";
+      annotate();
+    },
+  });
+  const moments = createMoments(root, script, parts, (chosen) => {
+    showMoment(chosen);
+    parts.slab.scrollIntoView({ block: "nearest" });
+    parts.note.scrollIntoView({ block: "nearest" });
+  });
+  const odds = createOdds(script.address, (asked, answer) => {
+    if (!wantsOdds() || (asked !== lastOpening() && !playback.playing)) return;
+    showOdds(answer);
+  });
+
+  function room() {
+    const { clientHeight } = document.documentElement;
+    const rim = 2 * Number.parseFloat(getComputedStyle(parts.slab).paddingLeft);
+    const stacked = getComputedStyle(root).getPropertyValue("--stacked").trim() === "1";
+    const top = Math.min(root.getBoundingClientRect().top + scrollY, LOWEST_TOP_PX);
+    const height = clientHeight - SLAB_PX - (stacked ? NOTE_PX : top);
+    return { width: parts.stage.clientWidth - rim, height: Math.max(height, clientHeight / 2) };
+  }
+
+  function stateAt(position) {
+    const cells = Array(size.width * size.height).fill("#");
+    const owners = [];
+    for (const move of moves.slice(0, position)) {
+      for (const [x, y, cell] of move.cells) {
+        cells[y * size.width + x] = cell;
+        if (cell === "F") owners.push([x, y, move.seat]);
+      }
+    }
+    return { ...size, view: cells.join(""), owners, end: position === moves.length ? end : null };
+  }
+
+  function onPosition(position, from) {
+    if (position > from && (playback.playing || position === from + 1)) {
+      for (let at = from; at < position; at++) {
+        board.apply({ ...moves[at], end: at + 1 === moves.length ? end : null });
+      }
+    } else {
+      board.reset(stateAt(position));
+    }
+    root.dataset.position = position;
+    parts.position.textContent = position;
+    parts.scrubber.value = position;
+    parts.scrubber.ariaValueText = `Move ${position} of ${moves.length}`;
+    parts.practise.search = `move=${position}`;
+    annotate();
+  }
+
+  /** Show the last move, or while paused the moment that is about to happen. */
+  function annotate(chosen) {
+    const { position, playing } = playback;
+    moment = chosen ?? (playing ? null : moments.at(position));
+    const move = moves[moment ? position : position - 1];
+    const name = names[move?.seat];
+    const caption = moment?.title ?? move?.caption ?? "Before the first click";
+    parts.note.dataset.topic = (moment ?? move)?.topic ?? "";
+    parts.title.textContent = name ? `${caption} (${name})` : caption;
+    parts.text.textContent = moment?.text ?? (position === moves.length ? ENDINGS[end.status] : "");
+    board.setCursor(pointedSeat, null);
+    pointedSeat = move?.seat ?? 0;
+    board.setCursor(pointedSeat, move?.cell, name);
+    if (move?.cell) board.reveal(...move.cell);
+    board.highlight(moment?.highlight);
+    moments.select(moment);
+    refreshOdds();
+  }
+
+  function showMoment(chosen) {
+    playback.seek(chosen.at);
+    annotate(chosen);
+  }
+
+  const wantsOdds = () => parts.odds.ariaPressed === "true" && playback.position < moves.length;
+
+  /** Marks change no probability, so every position since the last open has the same odds. */
+  function lastOpening() {
+    const opens = ({ cells }, at) => at < playback.position && cells.some((c) => isOpen(c[2]));
+    return moves.findLastIndex(opens) + 1;
+  }
+
+  function refreshOdds() {
+    const answer = wantsOdds() && odds.at(lastOpening());
+    if (answer) return showOdds(answer);
+    // During play the old figures stay for the moment that the new ones take; blanks would flicker.
+    if (wantsOdds() && playback.playing) return;
+    parts.oddsState.textContent = "";
+    board.setOdds(wantsOdds() ? null : moment?.odds);
+  }
+
+  function showOdds(answer) {
+    const { view } = stateAt(playback.position);
+    // A beacon on a certain mine needs no figure over it.
+    const telling = ([x, y, chance]) => {
+      const cell = view[y * size.width + x];
+      return !isOpen(cell) && !(cell === "F" && chance === 1);
+    };
+    board.setOdds(answer?.odds.filter(telling));
+    const partial = answer?.complete ? "" : "Too tangled for exact odds: only certain cells show.";
+    parts.oddsState.textContent = answer ? partial : "The odds could not be loaded.";
+  }
+
+  function changeSpeed(by) {
+    const { speed } = parts;
+    speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
+    playback.setSpeed(Number(speed.value));
+  }
+
+  function toMoment(forward) {
+    const next = moments.beside(moment, playback.position, forward);
+    if (next) showMoment(next);
+  }
+
+  const stride = ({ shiftKey }) => (shiftKey ? LONG_STEP : 1);
+  const actions = {
+    toggle: playback.toggle,
+    back: (event) => playback.seek(playback.position - stride(event)),
+    forward: (event) => playback.seek(playback.position + stride(event)),
+    start: () => playback.seek(0),
+    end: () => playback.seek(moves.length),
+    previousMoment: () => toMoment(false),
+    nextMoment: () => toMoment(true),
+    slower: () => changeSpeed(-1),
+    faster: () => changeSpeed(1),
+    odds() {
+      parts.odds.ariaPressed = parts.odds.ariaPressed !== "true";
+      refreshOdds();
+    },
+    practise: () => parts.practise.click(),
+    zoom: board.toggleZoom,
+  };
+
+  function onKey(event) {
+    const { target, key } = event;
+    const action = KEYS[key.toLowerCase()];
+    if (!action || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (target !== document.body && !root.contains(target)) return;
+    if (target === parts.speed || (key === " " && target.matches("button"))) return;
+    // Someone who tabbed to the grid reads it with the arrows; a click there changes no key.
+    if (key.length > 1 && parts.board.contains(target) && !clickedBoard) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[action](event);
+  }
+
+  function followAddress() {
+    playback.seek(Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 1));
+  }
+
+  let clickedBoard = false;
+  parts.board.addEventListener("pointerdown", () => {
+    clickedBoard = true;
+  });
+  parts.board.addEventListener("focusout", () => {
+    clickedBoard = false;
+  });
+  addEventListener("keydown", onKey, { capture: true });
+  addEventListener("hashchange", () => location.hash.startsWith("#move=") && followAddress());
+  root.addEventListener("click", (event) => {
+    actions[event.target.closest("[data-do]")?.dataset.do]?.(event);
+  });
+  parts.scrubber.addEventListener("input", () => playback.seek(parts.scrubber.valueAsNumber));
+  parts.speed.addEventListener("change", () => changeSpeed(0));
+  followAddress();
+}
+
+for (const root of document.querySelectorAll(".replay")) createPlayer(root);

@@ -1,0 +1,137 @@
+"""Boards to practise on: a game from any move, a shared board, an imported one."""
+
+import re
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.visitors import ensure_player, player_of, visitor_of
+from core.addresses import client_address
+from core.limits import allow
+from core.refusals import Refusal
+from games.engine import Board
+from games.models import Game
+from games.modes.practice import Practice, deal_from
+from games.views.access import visible_game
+from games.visibility import Sight, sight
+from replays import links
+from replays.forms import ImportForm
+from replays.models import LinkedBoard
+from replays.selectors import practice_under_way, time_to_beat, title_of
+
+IMPORTS_AN_HOUR = 60
+LISTED_BOARDS = 20
+
+
+def _table(board: Board, under_way: Game | None, /, **start: object) -> dict[str, Any]:
+    return {
+        "width": board.width,
+        "height": board.height,
+        "mines": board.mine_count,
+        "start": {"mode": Practice.key, **start},
+        "game": under_way and under_way.pk,
+    }
+
+
+def _veiled(title: str, text: str) -> dict[str, Any]:
+    return {"firstClick": False, "veil": {"title": title, "text": text}}
+
+
+@require_safe
+@never_cache
+def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    entries = game.entries()
+    asked = request.GET.get("move", "1").strip()
+    if not re.fullmatch(r"[0-9]{1,9}", asked) or int(asked) > len(entries):
+        raise Http404(f"This game has {len(entries)} moves.")
+    # A closed field has nothing to try, and neither has the move that ended the game.
+    upto = max(1, min(int(asked), len(entries) - 1))
+    opening = list(deal_from(game, entries[:upto]).opening)
+    under_way = practice_under_way(player_of(request), game.board, opening)
+    where = "from the first click" if upto == 1 else f"as it stood after move {upto}"
+    context = {
+        "game": game,
+        "title": title_of(game),
+        "upto": upto,
+        "to_beat": time_to_beat(game) if upto == 1 else None,
+        "config": _table(game.board, under_way, source=game.pk, upto=upto)
+        | _veiled("Your turn", f"The same field, {where}."),
+    }
+    return render(request, "replays/try.html", context)
+
+
+@require_POST
+def share(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    try:
+        return redirect(links.share_board(game=game, by=player_of(request)))
+    except Refusal as refusal:
+        raise PermissionDenied(refusal.message) from None
+
+
+@require_safe
+@never_cache
+def linked_board(request: HttpRequest, link_id: UUID) -> HttpResponse:
+    link = get_object_or_404(LinkedBoard.objects.select_related("owner__user", "game"), pk=link_id)
+    viewer, game = player_of(request), link.game
+    try:
+        links.check_may_play(viewer, link)
+    except Refusal as refusal:
+        raise PermissionDenied(refusal.message) from None
+    opening = game.entries()[:1] if game else None
+    under_way = practice_under_way(viewer, link.board, opening)
+    context = {
+        "link": link,
+        "full_address": request.build_absolute_uri(link.get_absolute_url()),
+        "owned": viewer == link.owner,
+        "config": _table(link.board, under_way, board=link.pk),
+    }
+    if game is None:
+        return render(request, "replays/imported.html", context)
+    context |= {
+        "sharer": None if link.owner.is_private else link.owner.name,
+        "to_beat": time_to_beat(game),
+        "replay_url": game.get_absolute_url() if sight(viewer, game) is Sight.EVERYTHING else None,
+        "config": _table(link.board, under_way, board=link.pk)
+        | _veiled("Ready?", "The same mines and the same first click. The clock starts at once."),
+    }
+    return render(request, "replays/shared.html", context)
+
+
+@require_POST
+def remove_link(request: HttpRequest, link_id: UUID) -> HttpResponse:
+    link = get_object_or_404(LinkedBoard, pk=link_id, owner=player_of(request))
+    link.delete()
+    messages.success(request, "The link no longer works.")
+    return redirect(link.game or "import-board")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def import_board(request: HttpRequest) -> HttpResponse:
+    form, status = ImportForm(), 200
+    if request.method == "POST":
+        form, status = ImportForm(request.POST, request.FILES), 400
+        if form.is_valid():
+            if allow("imports", client_address(request), limit=IMPORTS_AN_HOUR, seconds=3600):
+                player = ensure_player(visitor_of(request))
+                return redirect(links.import_board(board=form.cleaned_data["board"], by=player))
+            form.add_error(
+                None, f"The limit is {IMPORTS_AN_HOUR} imports an hour. Try again later."
+            )
+            status = 429
+    viewer = player_of(request)
+    context = {
+        "form": form,
+        "boards": viewer.linked_boards.order_by("-created_at")[:LISTED_BOARDS] if viewer else (),
+        "unplayed_days": links.KEPT_UNPLAYED.days,
+        "played_days": links.KEPT_AFTER_PLAY.days,
+    }
+    return render(request, "replays/import.html", context, status=status)

@@ -1,0 +1,111 @@
+"""A finished game: its replay, its probabilities and its files."""
+
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import Player
+from accounts.visitors import player_of
+from core import workshop
+from core.addresses import client_address
+from core.limits import allow
+from games.engine import analyse
+from games.engine.formats import Recording, write_evf, write_mbf, write_text
+from games.engine.log import Playthrough
+from games.models import Game, Standing, Style
+from games.modes import MODES
+from games.views.access import visible_game
+from games.views.play import Choice
+from games.visibility import Sight, seat_of
+from replays.selectors import has_head_start, title_of
+
+REPLAYS_A_MINUTE = 120
+ODDS_A_MINUTE = 1200
+ODDS_STEPS = 150_000
+
+
+def _over_limit(request: HttpRequest, name: str, limit: int) -> bool:
+    return not allow(name, client_address(request), limit=limit, seconds=60)
+
+
+def _live_address(game: Game, viewer: Player | None) -> str:
+    if seat_of(viewer, game) is None:
+        return f"/watch/{game.pk}/"
+    if room := MODES[game.mode].room_url(game):
+        return room
+    if game.mode == "daily" and game.daily:
+        return f"/daily/?{urlencode({'level': game.level, 'date': game.daily.date})}"
+    if game.platform:
+        return f"/expedition/{game.platform}/"
+    return f"/?{Choice.of(game).query}"
+
+
+@require_safe
+@never_cache
+def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game, seen = visible_game(request, game_id, needs=Sight.FIELD)
+    viewer = player_of(request)
+    if seen < Sight.EVERYTHING:  # It is running, or others are still racing on its board.
+        return redirect(_live_address(game, viewer))
+    if _over_limit(request, "replays", REPLAYS_A_MINUTE):
+        return render(request, "429.html", status=429)
+    head_start = has_head_start(game)
+    timed = game.time_ms and not head_start
+    context = {
+        "game": game,
+        "title": title_of(game),
+        "names": list(MODES[game.mode].names(game).values()),
+        "played_it": seat_of(viewer, game) is not None,
+        "head_start": head_start,
+        "pace": game.solved_three_bv * 1000 / (game.time_ms or 1) if timed else None,
+        "efficiency": game.solved_three_bv / game.clicks if game.clicks and timed else None,
+    }
+    return render(request, "replays/replay.html", context)
+
+
+@require_safe
+@never_cache
+def odds(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
+    """The chance of a mine in each closed cell after `upto` entries, from the numbers alone."""
+    game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    if _over_limit(request, "odds", ODDS_A_MINUTE):
+        return JsonResponse({"error": f"The limit is {ODDS_A_MINUTE} a minute."}, status=429)
+    entries = game.entries()
+    if upto > len(entries):
+        raise Http404(f"This game has {len(entries)} moves.")
+    view = Playthrough(game.board, entries[:upto]).field.view()
+    analysis = workshop.background.run_blocking(analyse, view, game.mines, steps=ODDS_STEPS)
+    chances = [(x, y, chance) for (x, y), chance in sorted(analysis.probability.items())]
+    return JsonResponse({"odds": chances, "complete": analysis.complete})
+
+
+def _evf(game: Game) -> bytes:
+    recording = Recording(
+        board=game.board,
+        entries=game.entries(),
+        player=", ".join(MODES[game.mode].names(game).values()),
+        started_us=round(game.started_at.timestamp() * 1_000_000),
+        no_guess=game.style == Style.NO_GUESS,
+        practice=game.practice,
+        in_good_standing=game.standing == Standing.COUNTED,
+    )
+    return write_evf(recording)
+
+
+@require_safe
+@never_cache
+def download(request: HttpRequest, game_id: UUID, extension: str) -> HttpResponse:
+    game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    if extension == "txt":
+        response = HttpResponse(write_text(game.board), content_type="text/plain; charset=utf-8")
+    else:
+        content = _evf(game) if extension == "evf" else write_mbf(game.board)
+        response = HttpResponse(content, content_type="application/octet-stream")
+    name = f"beaconfield-{game.level}-{game.pk.hex[:8]}.{extension}"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response

@@ -1,0 +1,97 @@
+import pytest
+from django.db import connection
+
+from core import workshop
+from games.engine.log import Entry, Kind, Playthrough
+from games.engine.review import Verdict
+from games.models import Game
+from replays.models import StoredReview
+from replays.reviews import review_of
+from replays.script import MOST_MOMENTS, Script
+from tests.games.engine.logs import careful_game, messy_game
+from tests.games.support import end, make_player, start, win
+from tests.replays.support import WALLED, eventful_loss, store
+
+pytestmark = pytest.mark.django_db
+
+
+def script_of(game):
+    return Script(game, review_of(game))
+
+
+def test_a_review_is_computed_on_first_asking_and_never_again(monkeypatch):
+    game = eventful_loss(make_player("ada"))
+    assert not StoredReview.objects.exists()
+    first = review_of(game)
+    assert [opened.verdict for opened in first.opens[:2]] == [Verdict.PROVEN, Verdict.NEEDLESS]
+    monkeypatch.setattr(workshop, "background", None)
+    assert review_of(Game.objects.get()) == first
+
+
+def test_a_running_game_has_no_review():
+    with pytest.raises(ValueError, match="still running"):
+        review_of(start(make_player("ada")))
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("guess_rate", [0, 1])
+def test_a_hard_game_and_its_review_take_under_4_kb(guess_rate):
+    review_of(store(make_player("ada"), *careful_game(1, guess_rate=guess_rate), level="hard"))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT pg_column_size(g.*) + pg_column_size(r.*)"
+            " FROM games_game g, replays_storedreview r"
+        )
+        assert 1000 < cursor.fetchone()[0] < 4000
+
+
+def test_each_mistake_becomes_a_moment_with_its_cause():
+    script = script_of(eventful_loss(make_player("ada")))
+    assert [(m.step.number, m.title, m.brief) for m in script.moments] == [
+        (2, "Hesitation", "4.0 s; a 1-2-1 was waiting"),
+        (3, "Needless guess", "12% risk"),
+        (4, "Wasted click", "a chord on a 1 with no beacons"),
+        (5, "Wrong beacon", "fatal"),
+        (6, "Needless guess", "a certain mine, fatal"),
+    ]
+    missed = script.moments[1]
+    assert missed.highlight["numbers"]
+    assert script.game.board.mines.isdisjoint(missed.highlight["safe"])
+    assert (script.soundness, script.headline[:26]) == (33, "This loss could be avoided")
+
+
+def test_a_forced_guess_is_set_against_the_best_odds_on_offer():
+    game = start(make_player("ada"), ".*...\n.....\n.....\n.....\n...**")
+    script = script_of(end(game, [Entry(Kind.OPEN, 1, 0, 500)]))
+    (moment,) = script.moments
+    assert (moment.title, moment.brief) == ("Forced guess", "33% risk, fatal; best 10%")
+    assert script.headline.startswith("Lost on a forced guess")
+
+
+def test_a_flood_of_wasted_clicks_is_counted_in_full_but_listed_in_part():
+    clicks = [Entry(Kind.OPEN, 0, 0, 1)] * (MOST_MOMENTS + 5)
+    script = script_of(end(start(make_player("ada"), WALLED), [*clicks, Entry(Kind.RESIGN, at=2)]))
+    assert (script.counts["wasted"], len(script.moments)) == (MOST_MOMENTS + 5, MOST_MOMENTS)
+    assert script.soundness is None
+
+
+def test_a_game_won_by_its_first_click_has_nothing_to_judge():
+    game = start(make_player("ada"), ".....\n.....\n.....\n.....\n....*")
+    assert script_of(game).headline == "There was no open to judge."
+
+
+def test_a_hint_is_captioned_but_not_judged():
+    script = script_of(win(start(make_player("ada")), hinted=True))
+    assert (script.moves[1]["caption"], script.moves[1]["topic"]) == ("Hint", None)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_scripts_moves_add_up_to_the_finished_field(seed):
+    board, entries = messy_game(seed, (9, 9, 12))
+    script = script_of(store(make_player("ada"), board, entries))
+    rows = [["#"] * 9 for _ in range(9)]
+    for move in script.moves:
+        for x, y, symbol in move["cells"]:
+            rows[y][x] = symbol
+    assert "\n".join(map("".join, rows)) == Playthrough(board, entries).field.view()
+    assert script.moves[-1]["ms"] == script.game.time_ms
