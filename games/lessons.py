@@ -94,7 +94,7 @@ _LESSONS = (
     Lesson(
         "lone-one",
         "A 1 with one closed neighbour",
-        "......\n......\n...*##\n...##*\n...###",
+        "......\n......\n...*#*\n...###\n...*##",
         (
             Step(
                 "A number counts the mines in the eight cells around it. The highlighted 1 touches"
@@ -104,7 +104,7 @@ _LESSONS = (
                 mines=((3, 2),),
             ),
             Step(
-                "The counter dropped from 2 to 1: it shows mines minus beacons. Now press Hint, and"
+                "The counter dropped from 3 to 2: it shows mines minus beacons. Now press Hint, and"
                 " see what that mine proves.",
                 takes_hint=True,
             ),
@@ -137,7 +137,8 @@ _LESSONS = (
         (
             Step(
                 "The 2 needs two of the three cells below it. Two side by side would give one of"
-                " the 1s too many, so they are the outer two. Set a beacon under each highlighted 1.",
+                " the 1s too many, so they are the outer two. Set a beacon under each"
+                " highlighted 1.",
                 numbers=((1, 1), (2, 1), (3, 1)),
                 mines=((1, 2), (3, 2)),
             ),

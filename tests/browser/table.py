@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from games.engine.log import STOPS, Kind
 from games.models import Game
 from tests.games.support import make_player, start, winning_cells
 
@@ -14,8 +15,8 @@ READ_VIEW = """(board) => {
 }"""
 NEXT_FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
-# Opened at (0, 0). The 1 at (2, 1) proves the mine at (3, 2), and then chords onto nothing new;
-# the 1 at (3, 1) chords onto (4, 2), and the 1 at (2, 2) onto (3, 3).
+# Opened at (0, 0), all but the bottom right 3 × 4 shows. With a beacon on (3, 2), the 1 at (2, 2)
+# chords onto (3, 3) and the 1 at (3, 1) onto (4, 2).
 CORNER = "......\n......\n...*.*\n......\n...*.*\n......"
 
 
@@ -63,6 +64,13 @@ def part(page, name):
 
 def stored_game(page):
     return Game.objects.get(pk=page.locator(".table").get_attribute("data-game"))
+
+
+def moves_made(page):
+    """The kinds of the log's entries since the first click, leaving out stops and resumes."""
+    settled(page)
+    kinds = [entry.kind for entry in stored_game(page).entries()[1:]]
+    return [kind.name for kind in kinds if kind not in STOPS and kind is not Kind.RESUME]
 
 
 def win_by_clicking(page):

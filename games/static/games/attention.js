@@ -2,7 +2,8 @@
 // a forgotten second tab do either.
 
 // A page that was just loaded or brought forward may hear only now that another one has left.
-const ARRIVAL_MS = 3000;
+// One that was hidden says so at once; one that died is given up only after a long silence.
+const ARRIVAL_MS = { hidden: 3000, away: 25_000 };
 const COVERS = "#site-menu:popover-open, dialog:modal";
 
 /** `game()` returns the followed game's state while its clock can be stopped, or else null. */
@@ -21,7 +22,7 @@ export function watchAttention(link, game, signal) {
     if (asked?.reason === "pause") return;
     const running = asked ? asked.type === "resume" : !state.stopped;
     const inControl = state.tab === link.tab || link.pending.length > 0;
-    const justArrived = performance.now() - arrivedAt < ARRIVAL_MS;
+    const justArrived = performance.now() - arrivedAt < ARRIVAL_MS[state.stopped];
     if (running && !present && inControl) link.send({ type: "pause", reason: "hidden" });
     if (!running && present && (inControl || justArrived)) link.send({ type: "resume" });
   }

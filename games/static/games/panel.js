@@ -6,7 +6,7 @@ const SIDE_BY_SIDE_PX = 880;
 const SHORT_WINDOW_PX = 480;
 // A table that starts further down the page than this is sized as if scrolled up to here.
 const LOWEST_TOP_PX = 260;
-const MESSAGE_PX = 60;
+const STATE_LINE_PX = 32;
 
 async function copyText(button) {
   const text = button.dataset.copy;
@@ -45,6 +45,15 @@ export function createPanel(root) {
     write("text", text);
     parts.message.dataset.tone = tone;
     offer(parts.offer, choice);
+    lower();
+    if (!text || root.classList.contains("wide")) return;
+    const cutOff = parts.message.getBoundingClientRect().bottom > innerHeight;
+    const headInView = parts.head.getBoundingClientRect().top < innerHeight;
+    parts.message.classList.toggle("afloat", cutOff && headInView);
+  }
+
+  function lower() {
+    parts.message.classList.toggle("afloat", false);
   }
 
   async function showResult(game) {
@@ -63,6 +72,7 @@ export function createPanel(root) {
     return true;
   }
 
+  parts.lower.addEventListener("click", lower);
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-copy]");
     if (button) copyText(button);
@@ -104,7 +114,7 @@ export function createPanel(root) {
       const width = root.clientWidth - rim - (wide ? parts.side.offsetWidth + gap : 0);
       if (short) return { width, height: clientHeight - parts.head.offsetHeight - 2 * rim };
       const top = Math.min(parts.stage.getBoundingClientRect().top + scrollY, LOWEST_TOP_PX);
-      const below = wide ? 2 * rim : parts.tools.offsetHeight + MESSAGE_PX + rim;
+      const below = wide ? 2 * rim : parts.tools.offsetHeight + STATE_LINE_PX + rim;
       return { width, height: clientHeight - top - below };
     },
   };

@@ -1,0 +1,184 @@
+"""Whole games on the front page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.models import Game
+from tests.browser.table import (
+    cell,
+    cells_with,
+    click,
+    expect_cell,
+    open_game,
+    part,
+    settled,
+    stored_game,
+    view_of,
+    win_by_clicking,
+)
+from tests.support.waiting import wait_until
+
+COIN_FLIP = ".....\n.....\n..*..\n....*\n...*."
+
+
+def set_hidden(page, hidden):
+    """Headless Chromium keeps every page visible, so this one fact is stood in for."""
+    page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def test_a_guest_wins_from_the_first_click_and_the_board_never_moves(new_page):
+    page = new_page()
+    page.goto("/?level=Intermediate&style=no-guess")
+    settled(page, "ready")
+    assert not Game.objects.exists()
+    place = cell(page, 0, 0).bounding_box()
+    click(page, 3, 4)
+    expect_cell(page, 3, 4, "0")
+    assert (stored_game(page).level, stored_game(page).style) == ("medium", "no-guess")
+    win_by_clicking(page)
+    expect(part(page, "text")).to_contain_text("Cleared in")
+    expect(part(page, "counter")).to_have_text("0")
+    expect(part(page, "result").locator("[data-action=new]")).to_be_visible()
+    assert cell(page, 0, 0).bounding_box() == place
+
+
+def test_a_loss_shows_the_mines_what_was_safe_and_the_proof(new_page):
+    page = open_game(new_page)
+    click(page, 5, 5, "right")
+    click(page, 3, 2)
+    settled(page, "lost")
+    assert [row[3:] for row in view_of(page).split()[2:]] == ["X#*", "###", "*#*", "##W"]
+    expect(part(page, "text")).to_contain_text("No guess was needed")
+    expect(cell(page, 3, 3)).to_have_attribute("data-highlight", "safe")
+    page.get_by_role("button", name="Show the proof").click()
+    expect(cell(page, 3, 2)).to_have_attribute("data-highlight", "mines")
+    assert cells_with(page, "[data-highlight=numbers]")
+
+
+def test_a_chord_loss_points_to_the_wrong_beacon(new_page):
+    page = open_game(new_page)
+    click(page, 3, 3, "right")
+    click(page, 2, 2)
+    expect(cell(page, 3, 3)).to_have_attribute("data-highlight", "wrong")
+    expect(part(page, "text")).to_contain_text("wrong beacon")
+
+
+def test_a_forced_guess_is_called_one_with_its_odds(new_page):
+    page = open_game(new_page, COIN_FLIP)
+    for place in [(3, 2), (4, 2), (2, 3), (2, 4), (4, 3)]:
+        click(page, *place)
+    expect(part(page, "text")).to_contain_text(re.compile("forced guess.*50%"))
+    expect(part(page, "offer")).to_be_hidden()
+
+
+def test_the_same_field_comes_back_as_practice_and_survives_a_reload(new_page):
+    page = open_game(new_page)
+    opening = view_of(page)
+    click(page, 3, 2)
+    part(page, "result").locator("[data-action=same]").click()
+    settled(page)
+    assert view_of(page) == opening
+    assert stored_game(page).practice
+    page.reload()
+    settled(page)
+    assert view_of(page) == opening
+
+
+def test_f2_gives_up_the_game_and_deals_a_closed_field(new_page):
+    page = open_game(new_page, None)
+    first = stored_game(page)
+    page.keyboard.press("F2")
+    settled(page, "ready")
+    assert set(view_of(page)) == {"#", "\n"}
+    wait_until(lambda: Game.objects.get(pk=first.pk).status == "abandoned")
+    click(page, 0, 0)
+    expect_cell(page, 0, 0, "0")
+
+
+def test_a_hint_shows_its_proof_until_the_next_move_and_counts_down(new_page):
+    page = open_game(new_page)
+    part(page, "hint").click()
+    expect(part(page, "hints")).to_have_text("2")
+    settled(page)
+    [(x, y)] = cells_with(page, "[data-highlight=safe]")
+    assert view_of(page).split()[y][x].isdigit()
+    assert cells_with(page, "[data-highlight=mines]") == {(3, 2)}
+    assert (2, 1) in cells_with(page, "[data-highlight=numbers]")
+    expect(page.get_by_role("status").filter(has_text="safe")).to_be_visible()
+    click(page, 3, 2, "right")
+    expect(page.locator("[data-highlight]")).to_have_count(0)
+    expect(part(page, "text")).to_be_empty()
+
+
+def test_a_pause_hides_the_field_warns_of_ranking_and_outlasts_a_reload(new_page):
+    page = open_game(new_page, None)
+    before = view_of(page)
+    part(page, "pause").click()
+    settled(page)
+    page.reload()
+    settled(page)
+    expect(part(page, "veil")).to_contain_text("Leaderboards count this time in")
+    assert set(view_of(page)) == {"#", "\n"}
+    page.get_by_role("button", name="Resume").click()
+    settled(page)
+    assert view_of(page) == before
+
+
+def test_a_hidden_tab_and_an_open_menu_stop_the_clock_until_the_player_is_back(new_page):
+    page = open_game(new_page, phone=True)
+    click(page, 3, 2, "right")
+    menu = page.get_by_role("button", name="Menu").tap
+    for leave, come_back in [
+        (lambda: set_hidden(page, True), lambda: set_hidden(page, False)),
+        (menu, menu),
+    ]:
+        leave()
+        expect(part(page, "veil")).to_be_visible()
+        settled(page)
+        assert stored_game(page).entries()[-1].kind.name == "HIDDEN"
+        come_back()
+        expect_cell(page, 2, 2, "1")
+
+
+def test_two_tabs_stay_in_step_and_the_forgotten_one_controls_nothing(new_page):
+    page = open_game(new_page)
+    forgotten = page.context.new_page()
+    forgotten.goto("/")
+    settled(forgotten)
+    click(page, 3, 2, "right")
+    expect_cell(forgotten, 3, 2, "F")
+    for action in (lambda: set_hidden(page, True), lambda: set_hidden(page, False)):
+        action()
+        settled(page)
+        settled(forgotten)
+    set_hidden(forgotten, True)
+    settled(forgotten)
+    entries = stored_game(page).entries()[-3:]
+    assert [entry.kind.name for entry in entries] == ["BEACON", "HIDDEN", "RESUME"]
+    assert len({entry.tab for entry in entries}) == 1
+
+
+def test_a_custom_board_too_dense_for_no_guess_offers_a_count_that_works(new_page):
+    page = new_page()
+    page.goto("/")
+    page.get_by_role("link", name="Custom").click()
+    page.get_by_role("switch", name="No-guess").click()
+    expect(page.get_by_role("switch")).to_be_checked()
+    for name, value in {"Width": "12", "Height": "12", "Mines": "110"}.items():
+        page.get_by_label(name, exact=True).fill(value)
+    page.get_by_role("button", name="Deal").click()
+    expect(part(page, "counter")).to_have_text("110")
+    settled(page, "ready")
+    click(page, 6, 6)
+    page.get_by_role("button", name=re.compile(r"Use \d+ mines")).click()
+    expect(part(page, "counter")).not_to_have_text("110")
+    settled(page, "ready")
+    click(page, 6, 6)
+    expect_cell(page, 6, 6, "0")
