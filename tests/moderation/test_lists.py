@@ -1,0 +1,106 @@
+import pytest
+from django.contrib import admin
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from games import days
+from games.models import DailyBoard, Game
+from moderation import cases
+from moderation.models import AuditRecord, Case, DailyResult
+from stats import circles
+from tests.games.support import lose, make_player, start, win
+from tests.moderation.support import act, admin_url, listed, make_room, start_daily, todays_daily
+
+MODELS = sorted(admin.site._registry, key=str)
+
+
+@pytest.mark.parametrize("typed", ["Ada", " aDA ", "\ufeffada\r\n", "ad"])
+def test_users_games_and_daily_results_are_found_by_name_however_it_is_typed(desk, ada, bob, typed):
+    classic, daily = win(start(ada)), win(start_daily(ada))
+    win(start_daily(bob))
+    assert listed(desk, User, q=typed) == [ada.user]
+    assert listed(desk, Game, q=typed) == [daily, classic]
+    assert listed(desk, DailyResult, q=typed) == [daily]
+
+
+def test_a_whole_name_finds_only_its_own_games_and_a_star_finds_part_of_a_name(desk, ada):
+    adam = make_player("Adam")
+    game, _ = win(start(ada)), win(start(adam))
+    assert listed(desk, Game, q="ada") == [game]
+    assert listed(desk, User, q="*DAM") == [adam.user]
+
+
+def test_a_game_is_found_by_its_id_its_start_or_its_address(desk, ada):
+    game, _ = win(start(ada)), win(start(ada))
+    for typed in (game.pk, str(game.pk)[:8].upper(), f"https://example.org/games/{game.pk}/?at=3"):
+        assert listed(desk, Game, q=typed) == [game]
+
+
+def test_a_days_results_come_with_the_fastest_win_first(desk, ada, bob):
+    lost = lose(start_daily(make_player("Cy")), ms=100)
+    fast, slow = win(start_daily(ada), ms=9_000), win(start_daily(bob), ms=20_000)
+    win(start_daily(bob), ms=5_000)
+    assert listed(desk, DailyResult, q=days.today()) == [fast, slow, lost]
+    assert listed(desk, DailyResult, q="2001-01-01") == []
+    assert listed(desk, DailyBoard, q=" BEGINNER") == [todays_daily()]
+
+
+def test_filters_narrow_a_list(desk, ada):
+    won, lost, out = win(start(ada)), lose(start(ada, level="medium")), win(start_daily(ada))
+    act(desk, "disqualify", out)
+    assert listed(desk, Game, standing="disqualified") == [out]
+    assert listed(desk, Game, level="medium") == [lost]
+    assert listed(desk, Game, mode="classic", outcome="won") == [won]
+    assert len(listed(desk, AuditRecord, action="disqualify", q="mona")) == 1
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.__name__)
+def test_odd_searches_and_addresses_break_no_list(desk, model):
+    url = admin_url(model, "changelist")
+    odd = ["%", "'\"\\", "a\0b", "9999-12-31", "0001-01-01", "2027-13-45", "f" * 33, "é" * 3000]
+    queries = [*({"q": term} for term in odd), {"p": "9" * 30}, {"p": "-1"}, {"o": "1.99"}]
+    queries += [{name: "\0"} for name in ("level", "state", "kind", "action")]
+    assert max(desk.get(url, query).status_code for query in queries) < 500
+    for tail in ("nothing/change/", "%00/change/", f"{'9' * 30}/change/"):
+        assert desk.get(url + tail).status_code in (403, 404)
+    for chosen in ("nothing", "\0", "9" * 30):
+        assert desk.get(f"{url}act/rename/", {"_selected_action": chosen}).status_code < 500
+
+
+def fill(desk, name):
+    player = make_player(name)
+    win(start_daily(player))
+    circles.create_group(owner=player, name=name)
+    cases.report(thing=player.user, reporter=make_player(f"{name} 2"), text="")
+    act(desk, "suspend", player.user, term="1d")
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.__name__)
+def test_a_list_counts_no_whole_table_and_makes_no_query_for_each_row(desk, ada, model):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            assert desk.get(admin_url(model, "changelist")).context["cl"].result_list
+        return [query["sql"] for query in captured]
+
+    make_room(ada, "Attic")
+    fill(desk, "Cy")
+    few = queries()
+    for name in ("Di", "Ed"):
+        fill(desk, name)
+    assert len(queries()) == len(few)
+    assert [" LIMIT " in sql for sql in few if "COUNT(*)" in sql] == [True]
+
+
+def test_a_long_list_says_that_there_are_more_and_can_be_paged_to_its_end(desk):
+    User.objects.bulk_create(User(username=f"Crowd {n}") for n in range(600))
+    assert "500+ users" in desk.get(admin_url(User, "changelist")).text
+    assert [user.username for user in listed(desk, User, p=13)] == ["Mona"]
+
+
+def test_a_case_page_has_the_evidence_the_reports_and_the_players_history(desk, ada, bob):
+    act(desk, "disqualify", win(start(ada), ms=1_234), reason="An earlier offence.")
+    cases.report(thing=win(start(ada)), reporter=bob, text="Look at move 4.")
+    page = desk.get(admin_url(Case.objects.get())).text
+    for expected in ("Look at move 4.", "An earlier offence.", "1.234 s", "data-replay"):
+        assert expected in page
