@@ -53,12 +53,15 @@ class Bot:
 
     async def ask(self, message: Message, answer: str) -> Message:
         await self.socket.send(orjson.dumps(message), text=True)
+        return await self.hear(answer)
+
+    async def hear(self, answer: str) -> Message:
         while True:
             reply: Message = orjson.loads(await self.socket.recv(decode=False))
             if reply["type"] == answer:
                 return reply
             if reply["type"] in ("error", "ack"):
-                raise RuntimeError(f"{message} got {reply}")
+                raise RuntimeError(f"Expected {answer}, and got {reply}")
 
     async def start(self, **options: Any) -> Message:
         self.game = str(uuid.uuid4())
@@ -66,8 +69,8 @@ class Bot:
         start = {"type": "start", "game": self.game, "x": FIRST[0], "y": FIRST[1], **options}
         return await self.ask(start, "snapshot")
 
-    async def deal(self, level: str = "hard") -> None:
-        await self.start(level=level)
+    async def deal(self, level: str = "hard", mode: str = "classic") -> None:
+        await self.start(level=level, mode=mode)
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT width, height, layout FROM games_game WHERE id = %s", [self.game]
@@ -89,6 +92,12 @@ class Bot:
 
     async def echo(self) -> None:
         await self.ask(self.message("open"), "open")
+
+    async def drain(self) -> None:
+        """Discard all that has arrived so far."""
+        await self.socket.send('{"type": "ping", "t": 2}')
+        while (await self.hear("pong"))["t"] != 2:
+            pass
 
     async def beat(self) -> None:
         if time.monotonic() - self._pinged > HEARTBEAT_SECONDS:
