@@ -149,6 +149,19 @@ def test_a_guest_signs_up_in_mid_game_and_plays_on(new_page):
     assert table.stored_game(page).player == Player.objects.get(user__username="Mary O'Neil")
 
 
+def test_a_sign_up_from_the_daily_leads_straight_to_todays_board(new_page):
+    page = new_page(phone=True)
+    page.goto("/daily/")
+    with page.expect_navigation():
+        page.locator('main a[href^="/accounts/signup/"]').first.tap()
+    sign_up(page, "Ana")
+    expect(page).to_have_url(re.compile("/daily/"))
+    expect(page.get_by_text("Write down your recovery code")).to_be_visible()
+    page.get_by_role("button", name="Start").tap()
+    table.settled(page)
+    assert table.stored_game(page).attempt == 1
+
+
 def test_settings_lead_back_to_the_board_and_take_effect(new_page):
     page = new_page()
     page.goto("/")
@@ -189,9 +202,14 @@ def test_a_site_with_smtp_in_its_environment_confirms_and_resets_by_mail(new_pag
         }
         page = new_page(site=make_site(env=environment))
 
+        def check_both_themes():
+            for scheme in ("dark", "light"):
+                page.emulate_media(color_scheme=scheme)
+                assert_accessible(page)
+
         def open_mailed_link():
             page.goto(smtp.link(ADDRESS).removeprefix(environment["BEACONFIELD_URL"]))
-            assert_accessible(page)
+            check_both_themes()
 
         page.goto("/accounts/signup/?next=/accounts/")
         sign_up(page, "Ana", ADDRESS)
@@ -200,7 +218,7 @@ def test_a_site_with_smtp_in_its_environment_confirms_and_resets_by_mail(new_pag
         expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
         page.context.clear_cookies()
         page.goto("/accounts/password/reset/")
-        assert_accessible(page)
+        check_both_themes()
         submit(page, "Send the link", {"Email": ADDRESS})
         open_mailed_link()
         submit(page, "Change password", NEW_PASSWORDS)
