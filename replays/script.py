@@ -114,6 +114,8 @@ class Script:
         if topic is None:
             return _CAPTIONS[kind]
         decision = self._decisions.get(step.number)
+        if topic in (Topic.BEACON, Topic.WASTED):
+            return TITLES[topic]
         odds = f", {decision.brief}" if decision and decision.brief else ""
         return f"{_CAPTIONS[kind]}: {TITLES[topic].lower()}{odds}"
 

@@ -41,7 +41,7 @@ def _live_address(game: Game, viewer: Player | None) -> str:
     if game.mode == "daily" and game.daily:
         return f"/daily/?{urlencode({'level': game.level, 'date': game.daily.date})}"
     if game.platform:
-        return f"/expedition/{game.platform}/"
+        return f"/expedition/?platform={game.platform}"
     return f"/?{Choice.of(game).query}"
 
 

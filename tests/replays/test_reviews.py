@@ -48,7 +48,7 @@ def test_a_hard_game_and_its_review_take_under_4_kb(guess_rate):
 def test_each_mistake_becomes_a_moment_with_its_cause():
     script = script_of(eventful_loss(make_player("ada")))
     assert [(m.step.number, m.title, m.brief) for m in script.moments] == [
-        (2, "Hesitation", "4.0 s; a 1-2-1 was waiting"),
+        (2, "Hesitation", "4.0 s; a 1-2 was waiting"),
         (3, "Needless guess", "12% risk"),
         (4, "Wasted click", "a chord on a 1 with no beacons"),
         (5, "Wrong beacon", "fatal"),

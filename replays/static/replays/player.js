@@ -28,7 +28,17 @@ const KEYS = {
   t: "practise",
   z: "zoom",
 };
+const SMALLEST_LEGIBLE_PX = 16;
+const WELCOME = "Play the game through, or go from moment to moment to see what could be proven.";
 const ENDINGS = { won: "The field is clear.", lost: "A mine went off." };
+const REMARKS = {
+  proven: "The open numbers, or the mine count, left no room for a mine here.",
+  forced: "No cell could be proven safe. Step back to compare the odds.",
+  needless: "Another cell could be proven safe. Step back to see why.",
+  unknown: "The solver could not search this position in full.",
+  beacon: "There is no mine under this beacon.",
+  wasted: "This click changed nothing.",
+};
 
 function createPlayer(root) {
   const script = JSON.parse(root.querySelector("script[type='application/json']").textContent);
@@ -37,6 +47,8 @@ function createPlayer(root) {
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   let moment = null;
   let pointedSeat = 0;
+  let clickedBoard = false;
+  root.classList.toggle("shared", Object.keys(names).length > 0);
 
   const board = createBoard(parts.board, {
     ...size,
@@ -119,19 +131,31 @@ function createPlayer(root) {
     const caption = moment?.title ?? move?.caption ?? "Before the first click";
     parts.note.dataset.topic = (moment ?? move)?.topic ?? "";
     parts.title.textContent = name ? `${caption} (${name})` : caption;
-    parts.text.textContent = moment?.text ?? (position === moves.length ? ENDINGS[end.status] : "");
+    parts.text.textContent = moment?.text ?? remarkOn(position);
     board.setCursor(pointedSeat, null);
     pointedSeat = move?.seat ?? 0;
-    board.setCursor(pointedSeat, move?.cell, name);
-    if (move?.cell) board.reveal(...move.cell);
+    board.setCursor(pointedSeat, move?.cell, name ?? (moment ? "Next" : ""));
+    const focus = moment?.highlight.safe?.[0] ?? move?.cell;
+    if (focus) board.reveal(...focus);
     board.highlight(moment?.highlight);
     moments.select(moment);
     refreshOdds();
   }
 
+  function remarkOn(position) {
+    if (position <= 1) return WELCOME;
+    const ending = position === moves.length ? ENDINGS[end.status] : "";
+    return [ending, REMARKS[moves[position - 1].topic]].join(" ").trim();
+  }
+
   function showMoment(chosen) {
     playback.seek(chosen.at);
     annotate(chosen);
+    // On a phone a large board is too small to read a proof from.
+    const { offsetWidth } = parts.board.querySelector("[role=gridcell]");
+    if (offsetWidth >= SMALLEST_LEGIBLE_PX || !chosen.highlight.safe) return;
+    board.toggleZoom();
+    board.reveal(...chosen.highlight.safe[0]);
   }
 
   const wantsOdds = () => parts.odds.ariaPressed === "true" && playback.position < moves.length;
@@ -210,7 +234,6 @@ function createPlayer(root) {
     playback.seek(Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 1));
   }
 
-  let clickedBoard = false;
   parts.board.addEventListener("pointerdown", () => {
     clickedBoard = true;
   });

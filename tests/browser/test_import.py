@@ -1,0 +1,45 @@
+import pytest
+from playwright.sync_api import expect
+
+from games.engine import Board
+from tests.browser.table import click, settled, stored_game, win_by_clicking
+from tests.games.support import make_player, start, win
+from tests.replays.support import WALLED
+from tests.support.browser import assert_accessible
+
+
+@pytest.mark.parametrize(("phone", "dark"), [(False, True), (True, False)])
+def test_a_pasted_board_is_corrected_and_played_from_a_click_on_a_mine(new_page, phone, dark):
+    page = new_page(phone=phone, dark=dark, expect_errors="status of 400")
+    page.goto("/")
+    page.get_by_role("link", name="Import").click()
+    pasted = page.get_by_label("Paste a board")
+    pasted.fill(WALLED[:-2])
+    page.get_by_role("button", name="Play this board").click()
+    expect(page.locator(".errorlist")).to_contain_text("Row 6 has 3 cells")
+    expect(pasted).to_have_value(WALLED[:-2])
+    assert_accessible(page)
+
+    pasted.fill(" ".join(WALLED.replace("*", "x")))
+    page.get_by_role("button", name="Play this board").click()
+    settled(page, "ready")
+    assert_accessible(page)
+    click(page, 2, 3)
+    win_by_clicking(page)
+    game = stored_game(page)
+    assert (game.board, game.practice) == (Board.from_text(WALLED), True)
+
+
+def test_a_downloaded_board_can_be_imported_again(new_page):
+    game = win(start(make_player("ada")))
+    page = new_page()
+    page.goto(game.get_absolute_url())
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Board (MBF)").click()
+    page.get_by_role("link", name="import", exact=True).click()
+    page.get_by_label("Or choose a file").set_input_files(download.value.path())
+    page.get_by_role("button", name="Play this board").click()
+    settled(page, "ready")
+    click(page, 4, 4)
+    settled(page)
+    assert (stored_game(page).board, stored_game(page).level) == (game.board, "easy")
