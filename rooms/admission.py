@@ -44,7 +44,7 @@ def _player(visitor: Visitor, address: str) -> Player:
 
 def _spend(what: str, visitor: Visitor, address: str, limit: int) -> None:
     for key, most in ((visitor.key, limit), (address, limit * VISITORS_AN_ADDRESS)):
-        if not allow(what, key, limit=most, seconds=LIMIT_SECONDS):
+        if not allow(what.replace(" ", "-"), key, limit=most, seconds=LIMIT_SECONDS):
             raise Refusal(
                 "too_fast",
                 f"Too many {what}: the limit is {most} in {LIMIT_SECONDS // 60} minutes.",

@@ -54,7 +54,7 @@ def test_mines_replay_and_export_wait_for_the_end_of_the_race(client):
     client.force_login(bob.user)
     drawing = json.dumps(game.board.to_text())
     assert sight(bob, game) is Sight.FIELD
-    assert client.get(game.get_absolute_url()).status_code == 403
+    assert client.get(game.get_absolute_url()).url == race.room.get_absolute_url()
     result = client.get(f"/games/{game.pk}/result/").text
     assert "The race goes on" in result
     assert "3BV" not in result
