@@ -8,7 +8,7 @@ const SHORT_WINDOW_PX = 480;
 const LOWEST_TOP_PX = 260;
 const STATE_LINE_PX = 32;
 
-async function copyText(button) {
+export async function copyText(button) {
   const text = button.dataset.copy;
   const address = text.startsWith("/") ? new URL(text, location.href).href : text;
   try {
