@@ -157,7 +157,7 @@ def test_a_sign_up_from_the_daily_leads_straight_to_todays_board(new_page):
     sign_up(page, "Ana")
     expect(page).to_have_url(re.compile("/daily/"))
     expect(page.get_by_text("Write down your recovery code")).to_be_visible()
-    page.get_by_role("button", name="Start").tap()
+    page.get_by_role("button", name="Start", exact=True).tap()
     table.settled(page)
     assert table.stored_game(page).attempt == 1
 
