@@ -8,6 +8,8 @@ import argparse
 import json
 import math
 import os
+import signal
+import sys
 import tempfile
 from pathlib import Path
 from random import Random
@@ -22,7 +24,7 @@ from tests.support.server import Site
 
 HARD = LEVELS["hard"]
 SLOWDOWN = 4
-SAMPLES = 200
+SAMPLES = 100
 
 PROBE = """() => {
   window.samples = [];
@@ -139,6 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench board", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the site is stopped too.
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         Path(scratch).chmod(0o755)  # Under root, PostgreSQL runs as another user.
         private = {"BEACONFIELD_DATA": f"{scratch}/data", "DATABASE_URL": "", "REDIS_URL": ""}

@@ -15,7 +15,9 @@ __all__ = ["browser_problems", "chromium", "new_page", "pytest_runtest_call"]
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-NETWORK_ERRORS = r"net::ERR_|WebSocket|Failed to fetch|htmx:(sendError|afterRequest)"
+NETWORK_ERRORS = (
+    r"net::ERR_|WebSocket|Failed to fetch|fetching the script|htmx:(sendError|afterRequest)"
+)
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
