@@ -44,11 +44,10 @@ def test_the_installed_command_serves_a_game(source, install, new_page, tmp_path
     page.locator('.board [data-x="4"][data-y="4"]').click()
     expect(table).to_have_attribute("data-status", re.compile("playing|won"))
     mines = site.python("print(*(f'{x},{y}' for x, y in Game.objects.get().board.mines))").split()
-    for x in range(9):
-        for y in range(9):
-            cell = page.locator(f'.board [data-x="{x}"][data-y="{y}"]')
-            if f"{x},{y}" not in mines and cell.get_attribute("data-state") == "#":
-                cell.click()
-                expect(cell).to_have_attribute("data-state", re.compile(r"\d"))
+    avoid = ",".join('[data-x="{}"][data-y="{}"]'.format(*mine.split(",")) for mine in mines)
+    safe = page.locator(f'.board [data-state="#"]:not({avoid})')
+    while closed := safe.count():
+        safe.first.click()
+        expect(safe).not_to_have_count(closed)
     expect(table).to_have_attribute("data-status", "won")
     assert site.python("print(Game.objects.get().status)") == "won"

@@ -151,6 +151,13 @@ def test_without_postgresql_sqlite_serves_and_the_directory_keeps_it(install):
         assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
+def test_the_demo_keeps_away_from_the_real_sites_data(install):
+    real = {"DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/real"}
+    site = install(env=NO_POSTGRES | real, arguments=["demo"]).launch()
+    wait_until(lambda: (site.data / "demo" / "beaconfield.sqlite3").exists())
+    assert list(site.data.iterdir()) == [site.data / "demo"]
+
+
 def test_a_taken_port_gets_one_line_before_anything_starts(install):
     site = install()
     with socket.create_server(("127.0.0.1", site.port)):
