@@ -8,12 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from games import days, services
-from games.engine import LEVELS
-from games.engine.packing import pack_board
-from games.models import DailyBoard
+from games import services
 from games.modes import Deal
-from games.modes.daily import deal_daily
 from moderation.checking import check_waiting_wins
 from moderation.models import AuditRecord
 from moderation.rights import MODERATORS
@@ -53,16 +49,6 @@ def checked(game):
     check_waiting_wins()
     game.refresh_from_db()
     return game
-
-
-def todays_daily(level="easy"):
-    layout = pack_board(fresh_board(level, random.Random(7)))
-    return DailyBoard.objects.get_or_create({"layout": layout}, date=days.today(), level=level)[0]
-
-
-def start_daily(player, level="easy"):
-    deal = deal_daily(player, todays_daily(level).date, LEVELS[level])
-    return services.start_game(player=player, deal=deal)
 
 
 def make_room(creator, name):

@@ -30,9 +30,8 @@ from tests.moderation.support import (
     make_room,
     play,
     ranked_games,
-    start_daily,
-    todays_daily,
 )
+from tests.stats.support import start_daily, start_platform, stored_daily
 
 
 def test_the_next_best_time_takes_a_disqualified_ones_place_until_it_is_restored(desk, ada):
@@ -46,7 +45,7 @@ def test_the_next_best_time_takes_a_disqualified_ones_place_until_it_is_restored
 
 def test_a_disqualified_game_earns_no_rank_streak_day_or_star_and_gets_all_back(desk, ada):
     daily = win(start_daily(ada))
-    platform = win(start(ada, mode="expedition", slot="expedition", platform=1))
+    platform = win(start_platform(ada, 1))
 
     def earned():
         stars = Platform.objects.filter(star=True).count()
@@ -76,10 +75,10 @@ def test_clearing_a_hold_ranks_the_result_and_tells_its_player(desk, ada, fair_p
 
 def test_a_voided_daily_loses_its_ranking_and_keeps_every_streak(desk, ada):
     game = win(start_daily(ada))
-    act(desk, "void", todays_daily())
+    act(desk, "void", stored_daily())
     assert "voided" in why_not_ranked(Game.objects.get(pk=game.pk))
     assert StreakDay.objects.filter(player=ada).exists()
-    act(desk, "unvoid", todays_daily())
+    act(desk, "unvoid", stored_daily())
     assert why_not_ranked(Game.objects.get(pk=game.pk)) is None
     assert acts() == ["void", "unvoid"]
 

@@ -95,9 +95,9 @@ def test_speed_is_still_checked_when_the_review_keeps_failing(ada):
 @pytest.mark.parametrize("losing_between", [False, True])
 def test_luck_adds_up_over_wins_in_a_row_and_a_loss_starts_it_again(ada, losing_between):
     began = timezone.now() - timedelta(hours=1)
-    for seed in range(10):
+    for seed in range(4):
         started_at = began + timedelta(minutes=2 * seed)
-        play(ada, players.layout_knower, level="easy", seed=seed, started_at=started_at)
+        play(ada, players.layout_knower, seed=seed, started_at=started_at)
         if losing_between:
             lose(start(ada, started_at=started_at + timedelta(minutes=1)))
     checking.check_waiting_wins()

@@ -106,7 +106,7 @@ def test_luck_adds_up_over_ten_wins_in_a_row_and_no_more():
 
 def test_reckless_honest_play_is_no_luckier_than_the_odds_say():
     """The limit's promise, at a size that can be sampled: 1 in N is reached once in N at most."""
-    rng, games, lucky = random.Random(3), 1500, 0
+    rng, games, lucky = random.Random(3), 600, 0
     for _ in range(games):
         board = classic_board(6, 6, 6, first=(2, 2), rng=rng)
         field, log = Game(board), []

@@ -10,7 +10,8 @@ from moderation import cases
 from moderation.models import AuditRecord, Case, DailyResult
 from stats import circles
 from tests.games.support import lose, make_player, start, win
-from tests.moderation.support import act, admin_url, listed, make_room, start_daily, todays_daily
+from tests.moderation.support import act, admin_url, listed, make_room
+from tests.stats.support import start_daily, stored_daily
 
 MODELS = sorted(admin.site._registry, key=str)
 
@@ -43,7 +44,7 @@ def test_a_days_results_come_with_the_fastest_win_first(desk, ada, bob):
     win(start_daily(bob), ms=5_000)
     assert listed(desk, DailyResult, q=days.today()) == [fast, slow, lost]
     assert listed(desk, DailyResult, q="2001-01-01") == []
-    assert listed(desk, DailyBoard, q=" BEGINNER") == [todays_daily()]
+    assert listed(desk, DailyBoard, q=" BEGINNER") == [stored_daily()]
 
 
 def test_filters_narrow_a_list(desk, ada):
@@ -102,5 +103,5 @@ def test_a_case_page_has_the_evidence_the_reports_and_the_players_history(desk, 
     act(desk, "disqualify", win(start(ada), ms=1_234), reason="An earlier offence.")
     cases.report(thing=win(start(ada)), reporter=bob, text="Look at move 4.")
     page = desk.get(admin_url(Case.objects.get())).text
-    for expected in ("Look at move 4.", "An earlier offence.", "1.234 s", "data-replay"):
+    for expected in ("Look at move 4.", "An earlier offence.", "1.234 s", 'class="replay"'):
         assert expected in page

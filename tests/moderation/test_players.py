@@ -19,8 +19,8 @@ from tests.moderation.support import (
     make_room,
     play,
     ranked_games,
-    start_daily,
 )
+from tests.stats.support import start_daily
 
 
 def test_a_result_and_each_kind_of_name_can_be_reported_once(ada, bob):
@@ -123,7 +123,9 @@ def test_appealing_a_hold_keeps_its_place_in_the_queue(held):
 
 
 def test_a_result_that_stands_has_no_appeal(ada):
-    page = client_of(ada.user).post(f"/games/{win(start(ada)).pk}/appeal/", {"text": "?"}, follow=True)
+    page = client_of(ada.user).post(
+        f"/games/{win(start(ada)).pk}/appeal/", {"text": "?"}, follow=True
+    )
     assert "nothing to appeal" in page.text
     assert not Case.objects.exists()
 

@@ -22,9 +22,8 @@ from tests.moderation.support import (
     client_of,
     make_administrator,
     make_moderator,
-    start_daily,
-    todays_daily,
 )
+from tests.stats.support import start_daily, stored_daily
 
 
 def test_the_group_is_ready_after_migration_and_has_no_power_to_edit(mona):
@@ -106,7 +105,7 @@ def test_a_list_cannot_be_filtered_by_a_hidden_field(desk, model, lookup):
 
 
 def shows_the_board(page):
-    return "3BV" in page.text or "data-replay" in page.text
+    return "3BV" in page.text or 'class="replay"' in page.text
 
 
 def test_a_running_game_shows_a_moderator_nothing_until_it_ends(desk, ada):
@@ -170,7 +169,7 @@ def test_yesterdays_board_can_be_forfeited_after_midnight_without_losing_todays(
     DailyBoard.objects.update(date=days.today() - timedelta(days=1))
     monkeypatch.setattr(days, "GRACE", timedelta(days=2))
     todays, game = start_daily(mona.player), Game.objects.get(pk=game.pk)
-    assert todays.daily == todays_daily() != game.daily
+    assert todays.daily == stored_daily() != game.daily
     assert sight(mona.player, game) is Sight.NOTHING
     forfeit(desk, game.daily)
     assert sight(mona.player, game) is Sight.EVERYTHING

@@ -1,0 +1,166 @@
+"""From a player's report to another player's open leaderboard, and from a hold to its appeal."""
+
+import random
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from games.models import Game, Standing
+from moderation import cases, services
+from stats import circles
+from tests.browser.table import settled, win_by_clicking
+from tests.games.support import make_player, start, win
+from tests.moderation.players import fresh_board, layout_knower
+from tests.moderation.support import acts, checked, make_moderator, make_room, play
+from tests.stats.support import start_daily
+from tests.support.browser import assert_accessible
+
+
+def names(page):
+    return page.locator("live-standings[data-link=live] tr[data-player] th")
+
+
+def open_leaderboard(new_page, path, player):
+    page = new_page(user=player.user)
+    page.goto(path)
+    page.evaluate("window.neverReloaded = true")
+    return page
+
+
+def decide(page, button, reason):
+    page.get_by_label("Reason").fill(reason)
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+def in_bulk(page, action, reason):
+    page.locator("#action-toggle").check()
+    page.locator("select[name=action]").select_option(label=action)
+    page.get_by_role("button", name="Go", exact=True).click()
+    decide(page, action, reason)
+
+
+def test_a_reported_result_leaves_an_open_leaderboard_and_returns_when_restored(new_page):
+    cheat, reporter, onlooker = map(make_player, ("Cheat", "Rita", "Otto"))
+    win(start(cheat), ms=4_000)
+    win(start(onlooker), ms=25_000)
+    leaderboard = open_leaderboard(new_page, "/leaderboards/times/", onlooker)
+    expect(names(leaderboard)).to_have_text(["Cheat", "Otto"])
+
+    rita = new_page(user=reporter.user)
+    rita.goto("/leaderboards/times/")
+    rita.locator("tr", has_text="Cheat").locator(".score a").click()
+    rita.get_by_role("link", name="Report this result").click()
+    rita.get_by_label("What is wrong?").fill("It opens cells in reading order.")
+    rita.get_by_role("button", name="Send the report").click()
+    expect(rita.get_by_text("A moderator will look at it.")).to_be_visible()
+
+    desk = new_page(user=make_moderator())
+    desk.goto("/admin/")
+    desk.get_by_role("link", name="Review the oldest").click()
+    expect(desk.get_by_text("It opens cells in reading order.")).to_be_visible()
+    expect(desk.get_by_role("heading", name="History of Cheat")).to_be_visible()
+    desk.get_by_role("button", name="Step forward").click()
+    expect(desk.locator('[data-part="position"]')).to_have_text("2")
+    decide(desk, "Disqualify", "Knew the layout.")
+    expect(desk.get_by_text("0 cases")).to_be_visible()
+    expect(names(leaderboard)).to_have_text(["Otto"])
+
+    desk.goto("/admin/games/game/?standing=disqualified")
+    in_bulk(desk, "Restore", "I was wrong.")
+    expect(names(leaderboard)).to_have_text(["Cheat", "Otto"])
+    assert leaderboard.evaluate("window.neverReloaded")
+    assert acts() == ["disqualify", "restore"]
+
+
+def test_a_suspended_player_is_put_out_of_their_game_and_off_an_open_daily_table(new_page):
+    cheat, onlooker = make_player("Cheat"), make_player("Otto")
+    win(start_daily(cheat), ms=4_000)
+    win(start_daily(onlooker), ms=25_000)
+    start(cheat)
+    playing = new_page(user=cheat.user)
+    playing.goto("/")
+    settled(playing)
+    leaderboard = open_leaderboard(new_page, "/leaderboards/daily/", onlooker)
+    expect(names(leaderboard)).to_have_text(["Cheat", "Otto"])
+
+    desk = new_page(user=make_moderator())
+    desk.goto("/admin/moderation/dailyresult/")
+    desk.locator("#searchbar").fill("cheat")
+    desk.get_by_role("button", name="Search").click()
+    desk.get_by_role("link", name="Easy Daily of").click()
+    expect(desk.locator(".board")).to_have_count(0)
+    desk.get_by_role("button", name="Forfeit my attempt").click()
+    expect(desk.locator(".board")).to_be_visible()
+    desk.get_by_role("link", name="Suspend the player").click()
+    desk.get_by_label("For how long?").select_option(label="A day")
+    decide(desk, "Suspend the player", "A second account.")
+
+    expect(names(leaderboard)).to_have_text(["Otto", "Mona"])
+    expect(playing.get_by_text(re.compile("suspended")).first).to_be_visible()
+    playing.reload()
+    expect(playing.locator(".own-name")).to_have_count(0)
+
+
+def test_a_held_player_is_told_on_the_result_screen_appeals_and_is_cleared(make_site, new_page):
+    site = make_site(env={"BEACONFIELD_FAIR_PLAY": "on"})
+    player = make_player("Ada")
+    board = fresh_board("hard", rng := random.Random(1))
+    *so_far, last = layout_knower(board, rng)
+    began = timezone.now() - timedelta(milliseconds=last.at)
+    start(player, level="hard", board=board, opening=so_far, started_at=began)
+    page = new_page(user=player.user, site=site)
+    page.goto("/")
+    win_by_clicking(page)
+    result = page.locator(".result")
+    expect(result.locator("[data-standing=held]")).to_be_visible()
+    expect(result).not_to_contain_text("New record")
+
+    result.get_by_role("link", name="See why").click()
+    expect(page.get_by_text("while another cell was provably safe")).to_be_visible()
+    page.get_by_label("Why should the result stand?").fill("I was lucky.")
+    page.get_by_role("button", name="Send the appeal").click()
+    expect(page.get_by_text("It is waiting for a moderator.")).to_be_visible()
+    expect(page.get_by_role("button", name="Send the appeal")).to_have_count(0)
+
+    desk = new_page(user=make_moderator(), site=site)
+    desk.goto("/admin/moderation/case/")
+    desk.get_by_role("link", name="Hard classic game").click()
+    expect(desk.get_by_text("I was lucky.")).to_be_visible()
+    decide(desk, "Clear", "So you were.")
+    expect(desk.get_by_text("0 cases")).to_be_visible()
+    assert Game.objects.get().standing == Standing.COUNTED
+
+    page.goto("/leaderboards/")
+    expect(page.locator("[data-notice]")).to_contain_text("was cleared")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("[data-notice]")).to_have_count(0)
+    assert not player.notices.exists()
+
+
+@pytest.mark.parametrize("look", [{}, {"phone": True, "dark": True}], ids=["desktop", "phone"])
+def test_moderations_pages_are_accessible_and_fit_the_window(new_page, settings, look):
+    settings.FAIR_PLAY = True
+    ada, bob, mona = make_player("Ada"), make_player("Bob"), make_moderator()
+    held, out = checked(play(ada)), checked(play(ada, seed=2))
+    services.disqualify(game=out, by=mona, reason="No hand is that fast.")
+    cases.report(thing=held, reporter=bob, text="Look at the pace.")
+    cases.appeal(game=out, text="It was me.")
+    group = circles.create_group(owner=bob, name="The Sappers")
+    circles.join_group(group=group, player=ada)
+    paths = {
+        ada.user: [
+            *(f"/games/{game.pk}/appeal/" for game in (held, out)),
+            f"/report/group/{group.pk}/",
+            f"/report/room/{make_room(bob, 'Attic').code}/",
+        ],
+        mona: [f"/admin/moderation/case/{held.case.pk}/change/"],
+    }
+    for user, own in paths.items():
+        page = new_page(user=user, **look)
+        for path in own:
+            page.goto(path)
+            assert_accessible(page)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
