@@ -161,7 +161,7 @@ NOT_A_MEMBER = "There is no such group, or you are not in it."
 
 
 def circle_of(choice: Choice, viewer_id: int | None) -> frozenset[int] | None:
-    """Return the players that a choice is narrowed to, or refuse a viewer who has no such circle."""
+    """Return the players that a choice is narrowed to. Refuse a viewer outside its circle."""
     if not choice.among:
         return None
     if viewer_id is None:

@@ -1,0 +1,146 @@
+"""Time leaderboards, profiles and histories on sites of 100,000 and of 1,000,000 games.
+
+Both sites are databases of one throwaway PostgreSQL. They take turns, so that other work on the
+machine slows both alike. A page is timed through Django's whole stack, without the network.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import django
+
+from config.launcher import data, schema
+from config.launcher.postgres import installations
+
+GAMES_A_PLAYER = 20
+ROUNDS = 10
+VISITS = 4
+TARGET = 2.0
+
+Pages = dict[str, str]
+
+
+def use(database: str) -> None:
+    from django.db import connection
+
+    schema.disconnect()
+    connection.settings_dict["NAME"] = database
+
+
+def build(database: str, games: int) -> tuple[Any, Pages]:
+    """Fill a database, and return a client signed in as its slowest regular, with their pages."""
+    from django.db import connection
+    from django.test import Client
+
+    from accounts.models import Player
+    from games.days import today
+    from stats import bands, leaderboards, ledger
+    from stats.models import UNRANKED
+    from stats.standings import PAGE_SIZE, place_of
+
+    use(database)
+    schema.migrate()
+    script = Path(__file__).with_suffix(".sql").read_text()
+    with connection.cursor() as cursor:
+        cursor.execute("SET session_replication_role = replica")  # No check of each foreign key.
+        cursor.execute(script.format(players=games // GAMES_A_PLAYER, unranked=UNRANKED))
+        cursor.execute("RESET session_replication_role")
+        ledger.rebuild(player_id=1)
+        bands.recount()
+        cursor.execute("VACUUM ANALYZE")
+    player = Player.objects.get(pk=1)
+    client = Client(headers={"host": "localhost"})
+    client.force_login(player.user)  # type: ignore[arg-type]
+    row, _ = place_of(leaderboards.times("easy", "classic", leaderboards.Period.ALL, today()), 1)
+    assert row is not None
+    old_game = player.games.order_by("started_at")[100]
+    return client, {
+        "best times, top, own row far down": "/leaderboards/times/",
+        "best times, the page far down": f"/leaderboards/times/?page={row.position // PAGE_SIZE}",
+        "best times, followed players": "/leaderboards/times/?among=following",
+        "Daily table": "/leaderboards/daily/",
+        "Daily page": "/daily/",
+        "Daily archive": "/leaderboards/daily/archive/",
+        "streaks": "/leaderboards/streaks/",
+        "stars": "/leaderboards/stars/",
+        "profile": "/players/player1/",
+        "history": "/players/player1/games/",
+        "history, filtered, old page": f"/players/player1/games/?outcome=won&before={old_game.pk}",
+    }
+
+
+def visit(client: Any, path: str) -> float:
+    began = time.perf_counter()
+    response = client.get(path)
+    elapsed = time.perf_counter() - began
+    if response.status_code != 200 or b"<tr" not in response.content:
+        sys.exit(f"{path} answered {response.status_code}, or had no rows.")
+    return 1000 * elapsed
+
+
+def measure(small: int, large: int) -> dict[str, Any]:
+    from django.db import connection
+
+    sizes = {"small": small, "large": large}
+    with connection.cursor() as cursor:
+        for database in sizes:
+            cursor.execute(f"CREATE DATABASE {database}")
+    sites = {}
+    for database, games in sizes.items():
+        print(f"Making a site of {games:,} games…", file=sys.stderr)
+        sites[database] = build(database, games)
+    times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for _ in range(ROUNDS):
+        for database, (client, pages) in sites.items():
+            use(database)
+            for name, path in pages.items():
+                times[name][database] += [visit(client, path) for _ in range(VISITS + 1)][1:]
+    schema.disconnect()
+    results = {}
+    for name, by_size in times.items():
+        before, after = (statistics.median(by_size[database]) for database in sizes)
+        results[name] = {"small_ms": before, "large_ms": after, "ratio": after / before}
+    return {
+        "growth_ratio": max(result["ratio"] for result in results.values()),
+        "games": [small, large],
+        "players": [small // GAMES_A_PLAYER, large // GAMES_A_PLAYER],
+        "load_average": os.getloadavg()[0],
+        "pages": results,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench pages", description=__doc__)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--games", type=int, default=1_000_000, help="in the larger site")
+    options = parser.parse_args()
+    if options.games < 25_000:
+        parser.error("--games must be at least 25000.")
+    if not installations():
+        sys.exit("This benchmark needs PostgreSQL's programs, and none were found.")
+    with tempfile.TemporaryDirectory(prefix="beaconfield-pages-") as directory:
+        Path(directory).chmod(0o755)  # PostgreSQL does not run as root.
+        os.environ.update(BEACONFIELD_DATA=directory, BEACONFIELD_TIME_ZONE="UTC")
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
+        with data.opened(workers=1):
+            django.setup()
+            figures = measure(options.games // 10, options.games)
+    if options.json:
+        print(json.dumps(figures, indent=2))
+        return
+    print(f"{'Median ms, by games':36}", *(f"{games:>10,}" for games in figures["games"]), " Ratio")
+    for name, page in figures["pages"].items():
+        print(f"{name:36} {page['small_ms']:10.1f} {page['large_ms']:10.1f} {page['ratio']:6.2f}")
+    print(f"The worst page takes {figures['growth_ratio']:.2f}× as long; the target is {TARGET}×.")
+
+
+if __name__ == "__main__":
+    main()

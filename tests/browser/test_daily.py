@@ -1,0 +1,128 @@
+import re
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from games import days
+from games.models import Game
+from tests.games.support import lose, make_player, win, winning_cells
+from tests.stats.support import ago, start_daily
+from tests.support.browser import assert_accessible
+
+from .table import click, settled, stored_game, view_of, win_by_clicking
+
+PASSWORD = "a long walk over the field"
+
+
+def sign_up(page, name):
+    page.locator("[name=username]").fill(name)
+    for field in page.locator("main [type=password]").all():
+        field.fill(PASSWORD)
+    page.locator("[name=username]").press("Enter")
+    expect(page.locator(".own-name")).to_have_text(name)
+
+
+def start_button(page):
+    return page.get_by_role("button", name="Start", exact=True)
+
+
+def expect_ranks(page, names):
+    rows = page.locator("live-standings[data-link=live] tr[data-player]")
+    expect(rows.locator("th")).to_have_text(names)
+    expect(rows.locator(".rank")).to_have_text([str(n + 1) for n in range(len(names))])
+
+
+def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, new_page):
+    site = make_site()
+    ada, bo = (new_page(site=site, network_errors=True) for _ in range(2))
+    for page, name in ((ada, "Ada"), (bo, "Bo")):
+        page.goto("/accounts/signup/")
+        sign_up(page, name)
+        page.goto("/daily/")
+
+    start_button(ada).click()
+    win_by_clicking(ada)
+    expect_ranks(ada, ["Ada"])
+    ada.evaluate("window.neverReloaded = true")
+    start_button(bo).click()
+    win_by_clicking(bo)
+    by_time = [game.player.name for game in Game.objects.order_by("ranked_ms", "ended_at")]
+    assert sorted(by_time) == ["Ada", "Bo"]
+    expect_ranks(ada, by_time)
+    assert ada.evaluate("window.neverReloaded")
+
+    bo.goto("/?level=hard")
+    click(bo, 15, 8)
+    settled(bo)
+    hard, to_open = stored_game(bo), winning_cells(stored_game(bo))
+    for cell in to_open[: len(to_open) // 2]:
+        click(bo, *cell)
+    settled(bo)
+    half_played = view_of(bo)
+
+    site.kill()
+    expect(ada.locator("live-standings")).to_have_attribute("data-link", "offline")
+    site.start()
+
+    expect_ranks(ada, by_time)
+    bo.goto("/")
+    settled(bo)
+    if (resume := bo.get_by_role("button", name="Resume")).is_visible():
+        resume.click()
+        settled(bo)
+    assert (stored_game(bo), view_of(bo)) == (hard, half_played)
+    for page in (ada, bo):
+        page.goto("/daily/")
+        expect_ranks(page, by_time)
+        expect(page.locator("[data-streak]")).to_have_text("1 day")
+
+
+def test_a_guest_practises_the_last_closed_board_and_signs_up_straight_to_todays(new_page):
+    page = new_page(phone=True)
+    page.goto("/daily/?level=Intermediate")
+    start_button(page).click()
+    settled(page)
+    game = stored_game(page)
+    assert (game.practice, game.daily.date) == (True, days.latest_closed_day())
+
+    page.get_by_role("link", name="Sign up and play today’s").click()
+    sign_up(page, "Ada")
+
+    expect(page.locator(".table-veil")).to_contain_text("Only your first attempt ranks")
+    start_button(page).click()
+    settled(page)
+    game = stored_game(page)
+    assert (game.attempt, game.level, game.daily.date) == (1, "medium", days.today())
+
+
+def test_a_second_attempt_keeps_the_streak_and_can_be_shared_but_does_not_rank(new_page):
+    ada = make_player("Ada")
+    win(start_daily(ada, ago(1)))
+    lose(start_daily(ada))
+    page = new_page(user=ada.user, permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/daily/")
+
+    page.locator(".result").get_by_role("button", name="Try again").click()
+    win_by_clicking(page)
+
+    expect(page.locator("[data-unranked]")).to_contain_text("first attempt")
+    expect(page.locator("[data-streak]")).to_have_text("2 days")
+    expect(page.locator("tr.me")).to_contain_text("Hit a mine")
+    page.get_by_role("button", name="Copy result").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert re.search(r"on attempt 2\n🔥 2-day streak\nhttp://\S+/daily/\?level=easy$", copied)
+    assert_accessible(page)
+
+
+def test_the_countdown_is_in_the_players_time_and_ends_with_a_link(new_page):
+    page = new_page(timezone_id="Asia/Kolkata", locale="en-GB")
+    page.clock.install(time=timezone.now() - timedelta(days=400))  # The device's clock is wrong.
+    page.goto("/leaderboards/")
+    countdown = page.locator("daily-countdown")
+    expect(countdown).to_have_text(re.compile(r"in 1?2?\d:\d\d:\d\d, at 0?5:30 your time"))
+
+    page.clock.fast_forward(24 * 3600 * 1000)
+
+    expect(countdown.get_by_role("link", name="A new Daily is ready")).to_be_visible()

@@ -1,0 +1,114 @@
+import pytest
+from playwright.sync_api import expect
+
+from accounts import services as accounts
+from games.models import Standing
+from stats import circles
+from stats.services import set_standing
+from tests.games.support import lose, make_player, start, win
+from tests.stats.support import ago, start_daily, start_platform
+from tests.support.browser import assert_accessible
+
+LIVE = "live-standings[data-link=live]"
+
+
+def names(page):
+    return page.locator(f"{LIVE} tr[data-player] th")
+
+
+def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
+    win(start(make_player("Ada")))
+    win(start(make_player("Bo"), level="medium"))
+    page = new_page()
+    page.goto("/leaderboards/")
+    page.evaluate("window.neverReloaded = true")
+
+    page.get_by_role("link", name="Best times").click()
+    expect(names(page)).to_have_text(["Ada"])
+    page.get_by_role("link", name="Medium").click()
+    expect(names(page)).to_have_text(["Bo"])
+
+    assert page.url.endswith("/leaderboards/times/?level=medium&style=classic&period=all")
+    expect(page).to_have_title("Medium, classic, all time · Beaconfield")
+    page.go_back()
+    expect(names(page)).to_have_text(["Ada"])
+    assert page.evaluate("window.neverReloaded")
+
+
+def test_my_row_far_down_follows_changes_above_it(new_page):
+    players = [make_player(f"Player {n}") for n in range(30)]
+    games = [win(start_daily(player), ms=9000 + n) for n, player in enumerate(players)]
+    page = new_page(user=players[-1].user)
+    page.goto("/leaderboards/")
+    expect(page.locator(f"{LIVE} tr.me .rank")).to_have_text("30")
+
+    # This process shares no broadcasts with the site, so the page has to heal by itself.
+    set_standing(game=games[0], standing=Standing.DISQUALIFIED)
+    accounts.suspend(user=players[1].user, until=None, reason="Testing")
+
+    expect(page.locator("tr.me .rank")).to_have_text("28")
+    page.locator("tr.me .rank a").click()
+    expect(names(page)).to_have_text(["Player 27", "Player 28", "Player 29"])
+
+
+def test_a_group_is_made_joined_by_its_link_and_left(new_page):
+    ada, bo = make_player("Ada"), make_player("Bo")
+    win(start_daily(bo))
+    owner, guest = new_page(user=ada.user), new_page(user=bo.user, phone=True)
+    owner.goto("/groups/")
+    owner.get_by_label("Name of a new group").fill("The <b>office</b>")
+    owner.get_by_role("button", name="Create").click()
+    expect(owner.locator(LIVE)).to_contain_text("Nobody here")
+
+    guest.goto(owner.locator("#invite").input_value())
+    expect(guest.locator("h1")).to_have_text("The <b>office</b>")
+    guest.get_by_role("button", name="Join the group").click()
+
+    expect(names(owner)).to_have_text(["Bo"])
+    expect(owner.locator("#group-month .score")).to_have_text(["10", "0"])
+    expect(names(guest)).to_have_text(["Bo"])
+    owner.reload()
+    owner.get_by_role("button", name="Remove Bo").click()
+    expect(guest.locator("live-standings")).to_contain_text("you are not in it")
+
+
+def test_a_history_is_filtered_as_its_menus_change(new_page):
+    ada = make_player("Ada L")
+    win(start(ada))
+    lose(start(ada, level="medium"))
+    page = new_page()
+    page.goto("/players/ada l/")
+    page.get_by_role("link", name="All games").click()
+
+    page.get_by_label("Outcome").select_option("Lost")
+
+    expect(page.locator(".games tbody th a")).to_have_text(["Medium classic"])
+    assert "outcome=lost" in page.url
+
+
+@pytest.mark.parametrize("look", [{}, {"phone": True, "dark": True}], ids=["desktop", "phone"])
+def test_every_page_is_accessible_and_fits_the_window(new_page, look):
+    ada, bo = make_player("Ada"), make_player("Wolfeschlegelsteinhausen WWWWW")
+    for n, player in enumerate((ada, bo), 1):
+        win(start_daily(player, ago(1)), ms=9000 * n)
+        win(start_daily(player), ms=9000 * n)
+        win(start_platform(player, 1))
+        win(start_platform(player, 2), hinted=True)
+        for level in ("easy", "medium", "hard"):
+            win(start(player, level=level), ms=40_000 * n)
+    group = circles.create_group(owner=ada, name="Family")
+    circles.join_group(group=group, player=bo)
+    circles.follow(follower=ada, followed=bo)
+    page = new_page(user=ada.user, **look)
+    boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/")
+    for path in (
+        *("/daily/", "/expedition/", "/expedition/?platform=2", "/groups/"),
+        *(f"/leaderboards/{board}" for board in boards),
+        *(f"/players/{bo.name}/", "/players/Ada/games/", group.get_absolute_url()),
+    ):
+        page.goto(path)
+        if path == "/daily/":
+            page.wait_for_selector(".result")
+        assert_accessible(page)
+        width = page.viewport_size["width"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
