@@ -14,23 +14,31 @@ from accounts.visitors import player_of
 from core import workshop
 from core.addresses import client_address
 from core.limits import allow
-from games.engine import analyse
+from games.dealing import workshop_for
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
-from games.engine.log import Playthrough
 from games.models import Game, Standing, Style
 from games.modes import MODES
 from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
+from replays.reviews import analyse_after, stored_review
 from replays.selectors import has_head_start, title_of
 
 REPLAYS_A_MINUTE = 120
 ODDS_A_MINUTE = 1200
-ODDS_STEPS = 150_000
+LARGE_REVIEWS_AN_HOUR = 20
 
 
 def _over_limit(request: HttpRequest, name: str, limit: int) -> bool:
     return not allow(name, client_address(request), limit=limit, seconds=60)
+
+
+def _too_many_large_reviews(request: HttpRequest, game: Game) -> bool:
+    """A board beyond Hard can take seconds to review, and fair-play checks share the process."""
+    if workshop_for(game.width, game.height, game.mines) is workshop.quick or stored_review(game):
+        return False
+    address = client_address(request)
+    return not allow("large-reviews", address, limit=LARGE_REVIEWS_AN_HOUR, seconds=3600)
 
 
 def _live_address(game: Game, viewer: Player | None) -> str:
@@ -54,6 +62,9 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         return redirect(_live_address(game, viewer))
     if _over_limit(request, "replays", REPLAYS_A_MINUTE):
         return render(request, "429.html", status=429)
+    if _too_many_large_reviews(request, game):
+        context: dict[str, object] = {"limit": LARGE_REVIEWS_AN_HOUR}
+        return render(request, "replays/too_many_reviews.html", context, status=429)
     head_start = has_head_start(game)
     timed = game.time_ms and not head_start
     context = {
@@ -78,8 +89,7 @@ def odds(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
     entries = game.entries()
     if upto > len(entries):
         raise Http404(f"This game has {len(entries)} moves.")
-    view = Playthrough(game.board, entries[:upto]).field.view()
-    analysis = workshop.background.run_blocking(analyse, view, game.mines, steps=ODDS_STEPS)
+    analysis = analyse_after(game, entries[:upto])
     chances = [(x, y, chance) for (x, y), chance in sorted(analysis.probability.items())]
     return JsonResponse({"odds": chances, "complete": analysis.complete})
 

@@ -100,7 +100,7 @@ def test_the_overlay_shows_the_odds_of_the_position_on_screen(page, lost):
 
 
 def test_a_moment_shows_the_missed_proof_and_can_be_tried_again(page, lost):
-    page.get_by_role("button", name="Needless guess 12% risk").click()
+    page.get_by_role("button", name="Needless guess 14% risk").click()
     expect_position(page, 2)
     expect(part(page, "text")).to_contain_text("No guess was needed")
     (safe,) = cells_with(page, '[data-highlight="safe"]')

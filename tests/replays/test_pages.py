@@ -130,6 +130,14 @@ def test_the_solver_cannot_be_kept_busy_from_one_address(ada, monkeypatch, route
     assert [statuses(None, game, [route]) for _ in range(2)] == [{200}, {429}]
 
 
+def test_only_first_reviews_of_large_boards_have_an_hourly_limit(ada, monkeypatch):
+    monkeypatch.setattr(replay, "LARGE_REVIEWS_AN_HOUR", 1)
+    large = "\n".join(["." * 50] * 19 + [".*" + "." * 48])
+    first, second = (lose(start(ada, large)) for _ in range(2))
+    asked = (first, second, first, eventful_loss(ada))
+    assert [statuses(None, game, [""]) for game in asked] == [{200}, {429}, {200}, {200}]
+
+
 def test_the_downloads_hold_the_game(ada):
     game = win(start(ada))
     evf, mbf, text = (

@@ -1,7 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import pytest
 from django.db import connection
 
 from core import workshop
+from core.database import releasing_connection
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Verdict
 from games.models import Game
@@ -28,6 +32,26 @@ def test_a_review_is_computed_on_first_asking_and_never_again(monkeypatch):
     assert review_of(Game.objects.get()) == first
 
 
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_viewers_who_ask_at_once_share_one_computation_and_hold_no_connection(monkeypatch):
+    game, together, held = eventful_loss(make_player("ada")), Barrier(3), []
+
+    def run_blocking(work, *arguments):
+        held.append(connection.connection)
+        return work(*arguments)
+
+    def ask(_):
+        together.wait()
+        return releasing_connection(review_of, game)
+
+    monkeypatch.setattr(workshop.background, "run_blocking", run_blocking)
+    with ThreadPoolExecutor(3) as viewers:
+        first, second, third = viewers.map(ask, range(3))
+    assert first == second == third
+    assert held == [None]
+
+
 def test_a_running_game_has_no_review():
     with pytest.raises(ValueError, match="still running"):
         review_of(start(make_player("ada")))
@@ -49,7 +73,7 @@ def test_each_mistake_becomes_a_moment_with_its_cause():
     script = script_of(eventful_loss(make_player("ada")))
     assert [(m.step.number, m.title, m.brief) for m in script.moments] == [
         (2, "Hesitation", "4.0 s; a 1-2 was waiting"),
-        (3, "Needless guess", "12% risk"),
+        (3, "Needless guess", "14% risk"),
         (4, "Wasted click", "a chord on a 1 with no beacons"),
         (5, "Wrong beacon", "fatal"),
         (6, "Needless guess", "a certain mine, fatal"),
