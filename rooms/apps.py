@@ -6,3 +6,4 @@ class RoomsConfig(AppConfig):
 
     def ready(self) -> None:
         from rooms import modes, players, results, upkeep  # noqa: F401
+        from rooms.live import hub, lobby, viewers  # noqa: F401

@@ -59,11 +59,11 @@ def conclude_if_done(race: Round) -> None:
         play_bot(race, racing[0], until_ms=race.limit_ms or 0)
 
 
-def _standing(entrant: Entrant) -> tuple[int, int]:
-    """Lower is better: the quickest to clear, then the most cells, then those who walked away."""
+def _standing(entrant: Entrant) -> tuple[int, ...]:
+    """Lower is better: the quickest to clear, then the most cells, then not having left."""
     if entrant.finish == Finish.CLEARED:
         return 0, entrant.time_ms or 0
-    return 2 if entrant.finish == Finish.LEFT else 1, -entrant.opened
+    return 1, -entrant.opened, entrant.finish == Finish.LEFT
 
 
 def _conclude(race: Round) -> None:

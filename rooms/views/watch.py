@@ -13,11 +13,12 @@ from django.views.decorators.http import require_safe
 from accounts.models import Player, not_suspended
 from accounts.visitors import player_of
 from games.models import Game, Outcome
+from games.modes import MODES
 from games.services import ms_since_start
 from games.views.access import visible_game
 from games.visibility import Sight, sight
 from rooms.live.viewers import viewer_counts
-from rooms.models import Entrant, Kind
+from rooms.models import Kind
 
 # A player's heartbeat is stored every few seconds.
 LIVE_WITHIN = timedelta(seconds=15)
@@ -33,13 +34,6 @@ def _live_games() -> QuerySet[Game]:
     return live.select_related("player__user", "daily").order_by("-started_at")
 
 
-def _names_by_seat(game: Game) -> dict[int, str]:
-    if game.player:
-        return {0: game.player.name}
-    entrants = Entrant.objects.filter(game=game).select_related("player__user")
-    return {entrant.seat: entrant.name for entrant in entrants}
-
-
 def _listed(viewer: Player | None) -> list[dict[str, object]]:
     games = list(_live_games()[:MOST_CONSIDERED])
     counts, now = viewer_counts(game.pk for game in games), timezone.now()
@@ -50,7 +44,7 @@ def _listed(viewer: Player | None) -> list[dict[str, object]]:
             rows.append(
                 {
                     "game": game,
-                    "names": _names_by_seat(game).values(),
+                    "names": MODES[game.mode].names(game).values(),
                     "viewers": counts.get(game.pk, 0),
                     "minutes": ms_since_start(game, now) // 60_000,
                 }
@@ -71,7 +65,7 @@ def games_now(request: HttpRequest) -> HttpResponse:
 @require_safe
 def watch(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game, _ = visible_game(request, game_id, needs=Sight.FIELD)
-    names = _names_by_seat(game)
+    names = MODES[game.mode].names(game)
     config = {
         "width": game.width,
         "height": game.height,

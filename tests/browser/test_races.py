@@ -68,6 +68,7 @@ def test_three_players_race_through_a_reconnect_and_a_rematch(new_page):
     wait_until(lambda: view_of(guest) == before)
     assert_accessible(guest)
     bob.reload()
+    open_some(ada, -1)
     win_by_clicking(bob)
     expect_headline(ada, "Somebody is home")
     win_by_clicking(ada)

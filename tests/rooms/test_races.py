@@ -56,11 +56,11 @@ def test_every_racer_gets_one_board_one_opening_and_one_start():
     assert Playthrough(games[0].board, games[0].entries()).field.opened == race.opening_cells
 
 
-def test_times_rank_first_then_cells_then_those_who_left():
+def test_times_rank_first_then_cells_then_having_stayed():
     ada, bob, cyd, dee, eve = players = make_players("ada", "bob", "cyd", "dee", "eve")
     room = make_room(*players)
     race = run_race(room)
-    open_cells(game_of(race, eve), 5)
+    open_cells(game_of(race, eve), 2)
     services.leave_room(room_id=room.pk, by=eve)
     lose(game_of(race, ada))
     open_cells(game_of(race, bob), 2)
@@ -68,7 +68,7 @@ def test_times_rank_first_then_cells_then_those_who_left():
     win(game_of(race, cyd), ms=5001)
     assert not is_over(race)
     win(game_of(race, dee), ms=5000)
-    assert places(race) == {"dee": 1, "cyd": 2, "bob": 3, "ada": 4, "eve": 5}
+    assert places(race) == {"dee": 1, "cyd": 2, "bob": 3, "eve": 4, "ada": 5}
 
 
 def test_equal_results_share_a_place_and_score_nothing_off_each_other():

@@ -10,6 +10,7 @@ import { betweenClicks, swap } from "./parts.js";
 
 const TICK_MS = 100;
 const JOIN_AGAIN_MS = 500;
+const SETTLE_MS = 700;
 const TROUBLES = {
   offline: "Offline. Reconnecting…",
   suspended: "This account is suspended.",
@@ -57,6 +58,7 @@ function send(message) {
 }
 
 function showRoom(next) {
+  if (room?.racing && !next.racing) holdButtons();
   [room, heardAt] = [next, performance.now()];
   root.dataset.phase = room.phase;
   root.dataset.round = room.round;
@@ -67,12 +69,19 @@ function showRoom(next) {
   whenFree(drawParts);
 }
 
+/** On a phone the standings push the board down, so a racer's next tap could land on a button. */
+function holdButtons() {
+  parts.panel.classList.add("settling");
+  setTimeout(() => parts.panel.classList.remove("settling"), SETTLE_MS);
+}
+
 function drawParts() {
   for (const [name, html] of Object.entries(room.parts ?? {})) swap(parts[name], html);
   const news = parts.panel.querySelector("[data-news]").textContent.trim();
   if (parts.news.textContent !== news) parts.news.textContent = news;
   drawLanes();
   tick();
+  if (room.phase === "countdown") table.board.refit();
 }
 
 function drawLanes() {
@@ -119,6 +128,7 @@ function watch({ watch: game, name }) {
   parts.watching.firstElementChild.textContent = game ? `Watching ${name}` : "";
   if (game) table.watch(game);
   else table.join(room.game);
+  parts.watching.scrollIntoView({ block: "nearest" });
 }
 
 root.addEventListener("click", ({ target }) => {
