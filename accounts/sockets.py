@@ -7,6 +7,7 @@ from core.broadcast import Message
 from core.database import in_database
 from core.refusals import Refusal
 from core.sockets import Close, JsonSocket, header, visitor_topic
+from core.tasks import spawn
 
 
 class VisitorSocket(JsonSocket):
@@ -15,12 +16,7 @@ class VisitorSocket(JsonSocket):
     visitor: Visitor
 
     async def opened(self) -> None:
-        cookies = parse_cookie(header(self.scope, b"cookie"))
-        try:
-            visitor = await in_database(visitor_of_cookies, cookies)
-        except Suspended as suspension:
-            raise Refusal("forbidden", str(suspension), close=Close.SUSPENDED) from None
-        if visitor is None:
+        if (visitor := await self._identify()) is None:
             raise Refusal(
                 "forbidden",
                 "Playing needs this site's cookie. Allow cookies, then reload the page.",
@@ -33,5 +29,21 @@ class VisitorSocket(JsonSocket):
     def address(self) -> str:
         return str((self.scope.get("client") or [""])[0])
 
+    async def _identify(self) -> Visitor | None:
+        try:
+            return await in_database(
+                visitor_of_cookies, parse_cookie(header(self.scope, b"cookie"))
+            )
+        except Suspended as suspension:
+            raise Refusal("forbidden", str(suspension), close=Close.SUSPENDED) from None
+
     def _dismissed(self, message: Message) -> None:
-        self.hang_up(Close(message["close"]))
+        if message["close"] == Close.SIGNED_OUT and not self.visitor.is_guest:
+            spawn(self.answering({}, self._close_if_signed_out()))
+        else:
+            self.hang_up(Close(message["close"]))
+
+    async def _close_if_signed_out(self) -> None:
+        """Signing out on one device must not interrupt a game on another."""
+        if await self._identify() != self.visitor:
+            self.hang_up(Close.SIGNED_OUT)

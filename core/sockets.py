@@ -121,7 +121,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self.accept()
         open_sockets.add(self)
         try:
-            await self._answering({}, self.opened())
+            await self.answering({}, self.opened())
             while (event := await receive())["type"] == "websocket.receive":
                 if not self.closing:
                     await self._handle(event.get("text"))
@@ -130,7 +130,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             for topic, listener in self._listening:
                 broadcast.unsubscribe(topic, listener)
             try:
-                await self._answering({}, self.closed())
+                await self.answering({}, self.closed())
             finally:
                 open_sockets.discard(self)
 
@@ -179,7 +179,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         message: Message = {}
         # Sending the answer from this task spares a new one for every move.
         flushes, self._will_flush = not self._will_flush, True
-        await self._answering(message, self._dispatch(frame, message))
+        await self.answering(message, self._dispatch(frame, message))
         if flushes:
             await self._flush()
 
@@ -195,7 +195,8 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await getattr(self, f"on_{choice_field(message, 'type', self.accepts)}")(message)
         return None
 
-    async def _answering(self, message: Message, work: Awaitable[None]) -> None:
+    async def answering(self, message: Message, work: Awaitable[None]) -> None:
+        """Do the work that a message asked for, and turn a refusal or an outage into an error."""
         try:
             await work
         except Refusal as refusal:

@@ -15,6 +15,7 @@ from websockets.exceptions import WebSocketException
 from games.engine import analyse
 from games.engine.log import Playthrough
 from games.models import Game
+from stats.services import rebuild_stats
 from tests.games.support import make_player
 from tests.support.sites import session_cookies
 from tests.support.waiting import PATIENCE, wait_until
@@ -137,6 +138,7 @@ class Crowd:
                 field = Playthrough(games[name].board, entries).field
                 assert {cell: field.symbol(*cell) for cell in bot.seen[name]} == bot.seen[name]
             assert {name: games[name].status for name in bot.endings} == bot.endings
+        assert rebuild_stats() == 0
 
 
 @contextmanager
