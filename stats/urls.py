@@ -8,7 +8,7 @@ app_name = "stats"
 _KIND = f"(?P<kind>{'|'.join(Kind)})"
 
 urlpatterns = [
-    path("games/<uuid:game_id>/result/", result.result),
+    path("games/<uuid:game_id>/result/", result.result, name="result"),
     path("daily/", daily.daily),
     path("expedition/", expedition.expedition),
     path("leaderboards/", leaderboards.leaderboard),
