@@ -18,6 +18,7 @@ from accounts.views.forms import bound
 from accounts.visitors import ensure_player, player_of, visitor_of
 from core.addresses import client_address
 from core.limits import allow
+from core.refusals import Refusal
 from games.models import DailyBoard, Game, Standing
 from games.views.access import visible_game
 from games.visibility import Sight, sight
@@ -25,7 +26,7 @@ from moderation import cases, services
 from moderation.forms import AppealForm, ReportForm
 from moderation.models import Act, AuditRecord, Case, Check, Notice, Topic
 from moderation.subjects import Named, subject_of
-from rooms.models import Room
+from rooms.codes import find_room
 from stats.circles import groups_of
 
 REPORTS_AN_HOUR = 10
@@ -81,7 +82,12 @@ def report_group(request: HttpRequest, group_id: UUID) -> HttpResponse:
 
 
 def report_room(request: HttpRequest, code: str) -> HttpResponse:
-    room = get_object_or_404(Room, code=code.upper())
+    try:  # Through the rooms' own throttle, since an answer here would confirm a guessed code.
+        room = find_room(code, address=client_address(request))
+    except Refusal as refusal:
+        if refusal.code == "too_fast":
+            return render(request, "429.html", status=429)
+        raise Http404 from None
     return _report(request, room, back=room.get_absolute_url())
 
 

@@ -28,6 +28,7 @@ def reason_for(viewer: Player | None, record: AuditRecord) -> str:
 
 def dossier(request: HttpRequest, row: Any) -> dict[str, Any]:
     viewer = player_of(request)
+    case: Case | None
     if isinstance(row, Case):
         case, thing = row, thing_of(row)
         subject = subject_of(thing) if thing else Subject(row.topic, row.subject_id, row.title)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
@@ -27,7 +27,7 @@ OUTCOME = field_filter("outcome", Outcome.choices, "status")
 class GameAdmin(Desk):
     deeds = (*deeds.ON_RESULTS, *deeds.ON_PLAYERS)
     list_display = ("what", "who", "outcome", "time", "state", "started")
-    list_filter: Any = (
+    list_filter: ClassVar[Any] = (
         *(STANDING, OUTCOME, LEVEL),
         field_filter("mode", [(key, key.capitalize()) for key in MODES]),
     )

@@ -65,7 +65,7 @@ def _even_beat(timed: Timed) -> str | None:
         return None
     return (
         f"the moves keep a machine's beat: four in five of {len(timed)} came {short:.0f} to "
-        f"{long:.0f} ms after the one before. A person's vary by {least} ms at the very least."
+        f"{long:.0f} ms after the one before. A person's vary more; the limit is {least} ms."
     )
 
 

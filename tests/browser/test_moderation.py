@@ -62,6 +62,7 @@ def test_a_reported_result_leaves_an_open_leaderboard_and_returns_when_restored(
     desk.get_by_role("link", name="Review the oldest").click()
     expect(desk.get_by_text("It opens cells in reading order.")).to_be_visible()
     expect(desk.get_by_role("heading", name="History of Cheat")).to_be_visible()
+    expect(desk.locator(".board")).to_be_visible()
     desk.get_by_role("button", name="Step forward").click()
     expect(desk.locator('[data-part="position"]')).to_have_text("2")
     decide(desk, "Disqualify", "Knew the layout.")
@@ -116,7 +117,7 @@ def test_a_held_player_is_told_on_the_result_screen_appeals_and_is_cleared(make_
     win_by_clicking(page)
     result = page.locator(".result")
     expect(result.locator("[data-standing=held]")).to_be_visible()
-    expect(result).not_to_contain_text("New record")
+    expect(result).to_contain_text("It ranks once a moderator has cleared it")
 
     result.get_by_role("link", name="See why").click()
     expect(page.get_by_text("while another cell was provably safe")).to_be_visible()

@@ -9,6 +9,7 @@ from accounts.services import delete_account, merge_guest
 from moderation import cases
 from moderation.models import Case, Notice, Report
 from moderation.views import GUEST_REPORTS_AN_HOUR, REPORTS_AN_HOUR
+from rooms.codes import MISSES_A_MINUTE
 from stats import circles
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import (
@@ -53,6 +54,13 @@ def test_what_a_player_cannot_see_they_cannot_report(ada, bob):
     for path in (f"group/{group.pk}", "player/Nobody", "player/%00", "room/NOSUCH"):
         assert client.post(f"/report/{path}/").status_code == 404
     assert not Case.objects.exists()
+
+
+def test_the_report_page_is_no_way_to_guess_a_private_rooms_code(ada, client):
+    room = make_room(ada, "Attic")
+    for _ in range(MISSES_A_MINUTE + 1):
+        client.get("/report/room/HGFDCB/")
+    assert client.get(f"/report/room/{room.code}/").status_code == 429
 
 
 def test_a_loss_ones_own_name_and_an_essay_are_refused_with_the_cause(ada, bob):
