@@ -141,7 +141,7 @@ class Script:
         needless = self.counts[Topic.NEEDLESS]
         if self._end.field.exploded and last:
             if last.topic is Topic.NEEDLESS:
-                return "This loss could be avoided: a safe cell was there to be proven."
+                return "This loss was avoidable: a safe cell was there to be proven."
             if last.topic is Topic.FORCED:
                 return "Lost on a forced guess: nothing was left to prove."
         if needless:

@@ -210,7 +210,9 @@ def _lesson_near(study: Study, aimed_at: list[Cell]) -> Lesson | None:
     safe, (x, y) = study.analysis.safe, aimed_at[0]
     nearby = nsmallest(NEARBY_CELLS, safe, key=lambda c: ((c[0] - x) ** 2 + (c[1] - y) ** 2, c))
     proof = study.simplest(aimed_at if safe.issuperset(aimed_at) else nearby)
-    return proof and Lesson(proof.cell, tuple(sorted(proof.numbers)), proof.uses_mine_count)
+    if proof is None:
+        return None
+    return Lesson(proof.cell, tuple(sorted(proof.numbers)), proof.uses_mine_count)
 
 
 def spell_out(lesson: Lesson, view: str, mines: int) -> Proof:

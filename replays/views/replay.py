@@ -102,7 +102,7 @@ def _evf(game: Game) -> bytes:
         started_us=round(game.started_at.timestamp() * 1_000_000),
         no_guess=game.style == Style.NO_GUESS,
         practice=game.practice,
-        in_good_standing=game.standing == Standing.COUNTED,
+        in_good_standing=game.standing == Standing.COUNTED and not MODES[game.mode].shared,
     )
     return write_evf(recording)
 

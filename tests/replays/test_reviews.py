@@ -81,7 +81,7 @@ def test_each_mistake_becomes_a_moment_with_its_cause():
     missed = script.moments[1]
     assert missed.highlight["numbers"]
     assert script.game.board.mines.isdisjoint(missed.highlight["safe"])
-    assert (script.soundness, script.headline[:26]) == (33, "This loss could be avoided")
+    assert (script.soundness, script.headline[:23]) == (33, "This loss was avoidable")
 
 
 def test_a_forced_guess_is_set_against_the_best_odds_on_offer():

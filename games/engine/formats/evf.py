@@ -37,7 +37,7 @@ class Recording:
     no_guess: bool = False
     practice: bool = False
     in_good_standing: bool = True
-    """False for what the log cannot show to be unfair, such as a disqualified game."""
+    """False for what the log cannot show to be unfair, such as a disqualified or co-op game."""
 
 
 def _time(ms: int) -> bytes:
@@ -52,7 +52,7 @@ def _layout(board: Board) -> bytes:
 
 def _summary(recording: Recording, play: Playthrough, *, flagged: bool) -> int:
     won = play.field.status is Status.WON
-    helped = any(e.kind is Kind.HINT or e.kind in STOPS or e.seat for e in recording.entries)
+    helped = any(e.kind is Kind.HINT or e.kind in STOPS for e in recording.entries)
     fair = won and recording.in_good_standing and not (helped or recording.practice)
     return won * _COMPLETED | fair * _FAIR | (not flagged) * _NO_FLAGS
 
