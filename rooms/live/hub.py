@@ -74,7 +74,9 @@ class Hub:
                 await self._draw()
                 await asyncio.sleep(LEAST_SECONDS_BETWEEN_DRAWS)
         except Exception:
-            self.stale = True  # The next resync tries again.
+            self.stale = True  # The next resync tries again, unless the last socket has left.
+            if not self.sockets:
+                await self._progress.follow(None)
             raise
         finally:
             self._drawing = False

@@ -81,7 +81,7 @@ def watch(request: HttpRequest, game_id: UUID) -> HttpResponse:
 @never_cache
 @require_safe
 def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    """Offer the game that the same player, or co-op room, has moved on to. 204 until there is one."""
+    """Offer the next game of the same player, or co-op room. 204 until there is one."""
     game, _ = visible_game(request, game_id, needs=Sight.NOTHING)
     viewer = player_of(request)
     later = _live_games().filter(started_at__gt=game.started_at)

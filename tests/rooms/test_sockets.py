@@ -1,17 +1,21 @@
 """The room and lobby sockets, on a real server."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
+from django.conf import settings
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from accounts.models import FOR_GOOD, User
 from rooms import services
+from rooms.consumers import RoomSocket
 from rooms.models import Member, Round
 from tests.games.support import guest_cookies, playing, winning_cells
 from tests.rooms.support import (
+    RoomClient,
     been_up_for,
     count_down,
     game_of,
@@ -151,3 +155,23 @@ def test_a_viewer_who_reads_nothing_holds_up_no_racer(site):
         assert racer.win()["end"]["status"] == "won"
         idle.until(n=racer.n)
         assert idle.view == racer.view
+
+
+def test_the_lobby_hears_of_a_room_and_of_its_race(site):
+    with site.connect("/ws/races/", cookies=guest_cookies()) as socket:
+        lobby = RoomClient(socket)
+        lobby.until(lambda message: "No room is open" in message["html"], type="lobby")
+        room = make_room(make_guest(), make_guest(), access="open", name="Friday club")
+        lobby.until(lambda message: "2 of 16 players" in message["html"], type="lobby")
+        count_down(room)
+        lobby.until(lambda message: "Racing" in message["html"], type="lobby")
+
+
+def test_the_manual_names_every_action_and_the_fields_of_a_real_room(site):
+    manual = (settings.BASE_DIR / "docs" / "protocol.md").read_text()
+    assert [name for name in RoomSocket.accepts if f"`{name}`" not in manual] == []
+    ada, bob = make_players("ada", "bob")
+    with in_room(site, run_race(make_room(ada, bob)).room, ada) as page:
+        for kind in ("room", "progress"):
+            example = re.search(rf'^\{{"type": "{kind}".*', manual, re.M)[0]
+            assert json.loads(example).keys() == page.until(type=kind).keys()

@@ -2,10 +2,10 @@
 
 import { formatTime } from "../games/clock.js";
 
-const LANES_ON_A_PHONE = 3;
+const NAMED_ON_A_PHONE = 3;
 const URGENT_MS = 30_000;
 
-/** Move the bars, and put the leader first. A phone shows only the player and the leaders. */
+/** Move the bars, and put the leader first. A phone names only the player and the leaders. */
 export function showProgress(panel, percent) {
   const lanes = [...panel.querySelectorAll(".lane[data-seat]")];
   for (const lane of lanes) {
@@ -16,7 +16,7 @@ export function showProgress(panel, percent) {
   }
   const reach = (lane) => lane.querySelector("progress").value;
   lanes.sort((a, b) => reach(b) - reach(a));
-  let spare = LANES_ON_A_PHONE - 1;
+  let spare = NAMED_ON_A_PHONE - 1;
   lanes.forEach((lane, rank) => {
     lane.style.order = rank - lanes.length;
     lane.classList.toggle("leading", rank === 0 && reach(lane) > reach(lanes[1] ?? lane));

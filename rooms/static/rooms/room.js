@@ -11,6 +11,7 @@ import { betweenClicks, swap } from "./parts.js";
 const TICK_MS = 100;
 const JOIN_AGAIN_MS = 500;
 const SETTLE_MS = 700;
+const BROAD_CELLS = 20;
 const TROUBLES = {
   offline: "Offline. Reconnecting…",
   suspended: "This account is suspended.",
@@ -64,6 +65,7 @@ function showRoom(next) {
   root.dataset.round = room.round;
   root.dataset.board = Boolean(room.game);
   root.dataset.racing = room.racing;
+  root.classList.toggle("broad", room.field.width > BROAD_CELLS);
   stage();
   tick();
   whenFree(drawParts);
@@ -103,7 +105,7 @@ function stage() {
   if (isNew && room.racing) {
     parts.trouble.textContent = "";
     scrollTo(0, 0);
-    table.board.focus();
+    if (!matchMedia("(pointer: coarse)").matches) table.board.focus();
   }
 }
 
