@@ -12,6 +12,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,20 @@ VISITS = 4
 TARGET = 2.0
 
 Pages = dict[str, str]
+
+
+@contextmanager
+def scratch_site() -> Iterator[None]:
+    """Set Django up on a PostgreSQL that is thrown away afterwards."""
+    if not installations():
+        sys.exit("This benchmark needs PostgreSQL's programs, and none were found.")
+    with tempfile.TemporaryDirectory(prefix="beaconfield-pages-") as directory:
+        Path(directory).chmod(0o755)  # PostgreSQL does not run as root.
+        os.environ.update(BEACONFIELD_DATA=directory, BEACONFIELD_TIME_ZONE="UTC")
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
+        with data.opened(workers=1):
+            django.setup()
+            yield
 
 
 def use(database: str) -> None:
@@ -124,15 +140,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.games < 25_000:
         parser.error("--games must be at least 25000.")
-    if not installations():
-        sys.exit("This benchmark needs PostgreSQL's programs, and none were found.")
-    with tempfile.TemporaryDirectory(prefix="beaconfield-pages-") as directory:
-        Path(directory).chmod(0o755)  # PostgreSQL does not run as root.
-        os.environ.update(BEACONFIELD_DATA=directory, BEACONFIELD_TIME_ZONE="UTC")
-        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
-        with data.opened(workers=1):
-            django.setup()
-            figures = measure(options.games // 10, options.games)
+    with scratch_site():
+        figures = measure(options.games // 10, options.games)
     if options.json:
         print(json.dumps(figures, indent=2))
         return
