@@ -27,7 +27,7 @@ def _game(game_id: UUID) -> Game:
     raise Refusal("not_found", "There is no such game.")
 
 
-def _player(visitor: Visitor) -> Player | None:
+def checked_player(visitor: Visitor) -> Player | None:
     """Check the account again, in case the broadcast that closes its sockets was lost."""
     player = find_player(visitor)
     if player is None and not visitor.is_guest:
@@ -38,28 +38,34 @@ def _player(visitor: Visitor) -> Player | None:
 
 
 def seat_for(visitor: Visitor, game_id: UUID) -> int:
-    seat = seat_of(_player(visitor), _game(game_id))
+    seat = seat_of(checked_player(visitor), _game(game_id))
     if seat is None:
         raise Refusal("forbidden", "That is someone else's game.")
     return seat
 
 
 def check_may_watch(visitor: Visitor, game_id: UUID) -> None:
-    if sight(_player(visitor), _game(game_id)) is Sight.NOTHING:
+    if sight(checked_player(visitor), _game(game_id)) is Sight.NOTHING:
         raise Refusal(
             "forbidden",
             "You cannot watch this game: it is private, or its board is still a secret from you.",
         )
 
 
-def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> Game:
-    player = _player(visitor)
+def admit_player(visitor: Visitor, address: str) -> Player:
+    """Return the visitor's player, made if need be, within the limit on new guests."""
+    player = checked_player(visitor)
     if player is None and not allow("new-guests", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600):
         raise Refusal(
             "not_allowed", "Too many new guests have played from your network. Sign up to play."
         )
     if player is None or timezone.now() - player.last_seen >= SEEN_EVERY:
         player = ensure_player(visitor)
+    return player
+
+
+def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> Game:
+    player = admit_player(visitor, address)
     try:
         return services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
     except Player.DoesNotExist:

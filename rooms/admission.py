@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-from accounts.models import Player
-from accounts.visitors import Suspended, Visitor, ensure_player, find_player
+from accounts.visitors import Visitor
 from core.limits import allow
 from core.refusals import Refusal
-from core.sockets import Close
-from games.admission import NEW_GUESTS_AN_HOUR
+from games.admission import admit_player
 from games.engine import Level
 from games.views.play import DEFAULTS, read_choice
 from rooms import rounds, services
@@ -31,17 +29,6 @@ def read_field(fields: Mapping[str, object]) -> Field:
     return Field(choice.level, choice.width, choice.height, choice.mines, choice.style)
 
 
-def _player(visitor: Visitor, address: str) -> Player:
-    player = find_player(visitor)
-    if player is None and not visitor.is_guest:
-        raise Refusal("forbidden", "This account is gone.", close=Close.SIGNED_OUT)
-    if player is None and not allow("new-guests", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600):
-        raise Refusal("too_fast", "Too many new guests have come from your network. Sign up first.")
-    if player and player.user and player.user.is_suspended:
-        raise Refusal("forbidden", str(Suspended(player.user)), close=Close.SUSPENDED)
-    return ensure_player(visitor)
-
-
 def _spend(what: str, visitor: Visitor, address: str, limit: int) -> None:
     for key, most in ((visitor.key, limit), (address, limit * VISITORS_AN_ADDRESS)):
         if not allow(what.replace(" ", "-"), key, limit=most, seconds=LIMIT_SECONDS):
@@ -55,16 +42,16 @@ def open_room(
     visitor: Visitor, address: str, *, kind: str, access: str, field: Field, name: str = ""
 ) -> Room:
     _spend("new rooms", visitor, address, ROOMS_A_VISITOR)
-    player = _player(visitor, address)
+    player = admit_player(visitor, address)
     return services.create_room(player=player, kind=kind, access=access, field=field, name=name)
 
 
 def seek_rival(visitor: Visitor, address: str, level: Level) -> Room:
     _spend("quick matches", visitor, address, SEARCHES_A_VISITOR)
-    room = services.quick_match(player=_player(visitor, address), level=level)
+    room = services.quick_match(player=admit_player(visitor, address), level=level)
     rounds.start_race_if_ready(room_id=room.pk)
     return room
 
 
 def take_seat(visitor: Visitor, address: str, room_id: int) -> None:
-    services.join_room(room_id=room_id, player=_player(visitor, address))
+    services.join_room(room_id=room_id, player=admit_player(visitor, address))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from accounts.sockets import VisitorSocket
-from accounts.visitors import find_player
 from core.broadcast import Message
 from core.database import in_database
 from core.limits import Allowance
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field
+from games.admission import checked_player
 from games.dealing import centre, lay_mines
 from games.modes.classic import level_field
 from rooms import admission, codes, presence, rounds, services
@@ -105,5 +105,5 @@ class RoomSocket(VisitorSocket):
     async def _call(self, service: Callable[..., T], **arguments: object) -> T:
         self._spend()
         return await in_database(
-            lambda: service(room_id=self.room_id, by=find_player(self.visitor), **arguments)
+            lambda: service(room_id=self.room_id, by=checked_player(self.visitor), **arguments)
         )
