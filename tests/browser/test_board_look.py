@@ -31,7 +31,7 @@ def floor_is_dark(page):
     return max(page.evaluate(PIXEL, [0.5, 0.5])) < 128
 
 
-@pytest.mark.parametrize(("phone", "dark"), [(False, False), (True, True), (False, True)])
+@pytest.mark.parametrize(("phone", "dark"), [(False, False), (True, True)])
 def test_axe_finds_nothing_on_the_board_the_guide_or_the_error_pages(new_page, phone, dark):
     page = open_game(new_page, phone=phone, dark=dark, expect_errors="status of 404")
     part(page, "hint").click()

@@ -10,6 +10,7 @@ from tests.browser.table import (
     cells_with,
     click,
     expect_cell,
+    moves_made,
     open_game,
     part,
     settled,
@@ -17,6 +18,7 @@ from tests.browser.table import (
     view_of,
     win_by_clicking,
 )
+from tests.games.support import make_player
 from tests.support.waiting import wait_until
 
 COIN_FLIP = ".....\n.....\n..*..\n....*\n...*."
@@ -182,3 +184,16 @@ def test_a_custom_board_too_dense_for_no_guess_offers_a_count_that_works(new_pag
     settled(page, "ready")
     click(page, 6, 6)
     expect_cell(page, 6, 6, "0")
+
+
+def test_the_ranked_daily_attempt_is_not_given_up_by_one_stray_key(new_page):
+    page = new_page(user=make_player("ada").user)
+    page.goto("/daily/")
+    part(page, "veilButton").click()
+    settled(page)
+    page.keyboard.press("F2")
+    expect(part(page, "text")).to_contain_text("Restarting gives it up")
+    assert moves_made(page) == []
+    page.get_by_role("button", name="Give it up").click()
+    settled(page)
+    assert stored_game(page).attempt == 2

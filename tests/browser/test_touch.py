@@ -205,6 +205,7 @@ def test_hard_stands_upright_and_keeps_its_game_when_the_phone_turns(phone):
     expect(page.get_by_role("row")).to_have_count(16)
     settled(page)
     assert view_of(page) == view
+    expect(page.get_by_role("grid")).to_be_in_viewport(ratio=0.99)
     assert not page_scrolls_sideways(page)
 
 

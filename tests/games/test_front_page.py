@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.sessions.models import Session
+from django.template.loader import render_to_string
 
 from accounts.models import Player
 from games.models import Game
@@ -89,3 +90,10 @@ def test_the_offline_page_names_nobody(client):
     page = client.get("/offline/").content
     assert b"lovelace" not in page
     assert b"CSRF" not in page
+
+
+@pytest.mark.parametrize("page", ["400", "403", "403_csrf", "404", "429", "500"])
+def test_an_error_page_is_drawn_in_the_sites_frame_without_a_request(page):
+    html = render_to_string(f"{page}.html")
+    assert f'<p class="keystone">{page[:3]}</p>' in html
+    assert 'href="/daily/"' in html

@@ -8,29 +8,32 @@ const LONGEST_RETRY_MS = 4000;
 const SIGNED_OUT = 4401;
 const SUSPENDED = 4403;
 const TOO_FAST = 4429;
+const UNAVAILABLE = 4503;
 
 /**
  * Open `path` on this site and reopen it whenever it drops.
  *
  * `onOpen` runs after every (re)connection: subscribe or resend there. `onMessage` gets every
  * message, pongs included. `onStatus` gets "open", "offline", or one of two ends that a reconnect
- * cannot mend: "signed-out" (reload the page) and "suspended". `onPing` gets each round trip in ms.
+ * cannot mend: "signed-out" (reload the page) and "suspended". With "offline" comes the server's
+ * reason, if it gave one. `onPing` gets each round trip in ms.
  */
 export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   let socket = null;
   let status = "connecting";
+  let reason;
   let failures = 0;
   let retry = 0;
   let heartbeat = 0;
   let waitingSince = null;
   let finished = false;
 
-  function setStatus(next) {
-    if (next === status) return;
-    status = next;
-    onStatus?.(next);
+  function setStatus(next, why) {
+    if (next === status && why === reason) return;
+    [status, reason] = [next, why];
+    onStatus?.(status, reason);
   }
 
   function send(message) {
@@ -50,8 +53,11 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
 
   function receive({ data }) {
     const message = JSON.parse(data);
+    if (message.code === "unavailable") return lose(UNAVAILABLE, message.message);
     waitingSince = null;
     failures = 0;
+    // A handshake proves little: the server accepts one even while its database is away.
+    setStatus("open");
     if (message.type === "pong") onPing?.(Math.round(performance.now() - message.t));
     onMessage?.(message);
   }
@@ -67,7 +73,6 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     socket.onopen = () => {
       waitingSince = null;
       onOpen?.();
-      setStatus("open");
       beat();
     };
   }
@@ -82,7 +87,7 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     socket = null;
   }
 
-  function lose(code) {
+  function lose(code, why) {
     drop();
     if (finished) return;
     if (code === SIGNED_OUT || code === SUSPENDED) {
@@ -94,7 +99,7 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     const wait = code === TOO_FAST ? LONGEST_RETRY_MS : backoff;
     // Jitter keeps a restarted server from meeting every player in the same instant.
     retry = setTimeout(connect, wait * (0.75 + Math.random() / 2));
-    setStatus("offline");
+    setStatus("offline", why);
   }
 
   const listening = new AbortController();

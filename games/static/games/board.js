@@ -14,6 +14,8 @@ const CASCADE_CELLS = 6;
 const PAGE_FURNITURE_PX = 220;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
+const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+
 /** The player's settings, which every page carries. */
 export function pagePreferences() {
   return JSON.parse(document.getElementById("preferences").textContent);
@@ -76,13 +78,12 @@ export function createBoard(element, config) {
     const sway = swayNow();
     field.cells.forEach((known, index) => {
       const cell = hidden ? CLOSED : known;
-      surface.show(index, cell, {
-        sunk: !hidden && canOpen(cell) && (field.sunk.has(index) || pressed.includes(index)),
-        seat: cell === BEACON ? field.ownerOf(index) : 0,
-        sway: shake?.cells.includes(index) ? sway : 0,
-        note: hidden ? "" : notes.spoken(index),
-      });
+      const sunk = !hidden && canOpen(cell) && (field.sunk.has(index) || pressed.includes(index));
+      const seat = cell === BEACON ? field.ownerOf(index) : 0;
+      surface.show(index, cell, sunk, seat, shake?.cells.includes(index) ? sway : 0);
     });
+    // Words cost as much as tiles, and nobody sees them, so they follow the frame.
+    setTimeout(() => surface.describe((index) => (hidden ? "" : notes.spoken(index))));
     notes.write(surface);
     surface.pin(cursorMark, cursor);
     surface.grid.setAttribute("aria-activedescendant", surface.slots[cursor].element.id);
@@ -225,8 +226,10 @@ export function createBoard(element, config) {
     announce,
     apply: redrawing((change) => {
       field.apply(change);
-      celebrate(change);
-      narrate(change);
+      // Both of these cost a layout, which the frame that shows the cells is better without.
+      const shown = field;
+      afterPaint(() => field === shown && celebrate(change));
+      afterPaint(() => field === shown && narrate(change));
     }),
     expect: redrawing((moves) => field.expect(moves)),
     highlight: redrawing((groups) => notes.highlight(field, groups)),

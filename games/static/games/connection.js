@@ -79,7 +79,6 @@ export function connect(handlers) {
   }
 
   function refuse(error) {
-    if (error.code === "unavailable") return;
     if (error.code === "too_fast") {
       backOff ||= setTimeout(resend, BACK_OFF_MS);
       return;

@@ -22,7 +22,6 @@ export function listenToControls(root, actions, board, signal) {
     const name = KEYS[key] ?? KEYS[key.toLowerCase()];
     if (!name || !(root.contains(target) || ANYWHERE.includes(key))) return;
     event.preventDefault();
-    if (name === "new") board.focus();
     actions[name]();
   }
 

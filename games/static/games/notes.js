@@ -2,6 +2,7 @@
 
 import { make } from "./surface.js";
 
+const RESTING_MS = 20_000;
 const HIGHLIGHTS = {
   numbers: "part of the proof",
   mines: "proven mine",
@@ -41,6 +42,8 @@ export class Notes {
     if (index === null) return;
     const element = make("div", "board-partner", { "data-seat": seat, "data-name": name ?? "" });
     element.style.setProperty("--seat", `var(--seat-${seat})`);
+    // A partner who has left sends no farewell, so a cursor that rests fades away.
+    element.animate({ opacity: [1, 0] }, { delay: RESTING_MS, duration: 600, fill: "forwards" });
     this.#partners.set(seat, { element, index });
   }
 

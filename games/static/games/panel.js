@@ -107,6 +107,9 @@ export function createPanel(root) {
       const { clientHeight } = document.documentElement;
       const short = clientHeight < SHORT_WINDOW_PX && root.clientWidth > clientHeight;
       const wide = short || root.clientWidth >= SIDE_BY_SIDE_PX;
+      const turned = short && root.dataset.status && !root.classList.contains("short");
+      // On its side a phone has room for the slab alone.
+      if (turned) requestAnimationFrame(() => parts.slab.scrollIntoView());
       root.classList.toggle("wide", wide);
       root.classList.toggle("short", short);
       const rim = Number.parseFloat(getComputedStyle(parts.slab).paddingLeft) * 2;

@@ -12,13 +12,18 @@ const STEP_SECONDS = 0.07;
 
 let audio;
 
+/** Safari lets sound start only inside a gesture, and a move's answer comes after its gesture. */
+export function wakeSound() {
+  audio ??= new AudioContext();
+  audio.resume();
+}
+
 export function playSound({ kind, cells = [], end }) {
   let tune = TUNES[end?.status];
   if (!end && cells.length > 0) tune = TUNES[cells.length > 5 ? "cascade" : kind] ?? TUNES.open;
   // A browser refuses sound, with a warning, until the page has been touched.
   if (!tune || navigator.userActivation?.hasBeenActive === false) return;
-  audio ??= new AudioContext();
-  audio.resume();
+  wakeSound();
   const length = end ? 0.5 : 0.09;
   tune.forEach((frequency, step) => {
     const at = audio.currentTime + step * STEP_SECONDS;

@@ -6,6 +6,7 @@ import { tileSet } from "./tiles.js";
 
 // The largest canvas that Safari on a phone will draw.
 const MOST_PIXELS = 16_000_000;
+const STONES = ["#0", "#1", "#2"];
 const COMMON_TILES = [..."_012345678", "F0"];
 const NAMES = {
   "#": "closed",
@@ -36,7 +37,6 @@ export class Surface {
   #look = "";
   #shape = "";
   #stamped = [];
-  #spoken = [];
 
   constructor(element, label) {
     this.grid = make("div", "board-grid", { role: "grid", tabindex: 0, "aria-label": label });
@@ -46,6 +46,14 @@ export class Surface {
     this.box.append(this.sheet);
     element.classList.add("board");
     element.replaceChildren(this.box);
+  }
+
+  /** A phone may take a background page's graphics memory. Call `repaint` once it is back. */
+  onWipe(repaint) {
+    this.#canvas.addEventListener("contextrestored", () => {
+      this.#look = "";
+      repaint();
+    });
   }
 
   /** Lay the cells out. Upright is a quarter turn, never a mirror, so shapes stay familiar. */
@@ -58,7 +66,6 @@ export class Surface {
     this.indexAt = (column, row) =>
       upright ? field.index(row, field.height - 1 - column) : field.index(column, row);
     this.slots = [];
-    this.#spoken = [];
     this.#look = "";
     const lines = Array.from({ length: this.rows }, (_, row) => {
       const line = make("div", "", { role: "row" });
@@ -68,7 +75,17 @@ export class Surface {
         const id = `${this.#id}-${index}`;
         const element = make("div", "", { role: "gridcell", id, "data-x": x, "data-y": y });
         const where = `row ${row + 1}, column ${column + 1}`;
-        this.slots[index] = { element, column, row, where, stone: (x * x + 5 * y + x * y * 7) % 3 };
+        const stone = (x * x + 5 * y + x * y * 7) % STONES.length;
+        this.slots[index] = {
+          element,
+          column,
+          row,
+          where,
+          stone,
+          cell: "",
+          sunk: false,
+          words: "",
+        };
         line.append(element);
       }
       return line;
@@ -87,6 +104,7 @@ export class Surface {
     this.tile = tileSet(this.pixels, dark);
     this.#canvas.width = this.columns * this.pixels;
     this.#canvas.height = this.rows * this.pixels;
+    this.#pen.imageSmoothingEnabled = false;
     this.sheet.style.width = `${this.columns * this.size}px`;
     this.sheet.style.height = `${this.rows * this.size}px`;
     this.sheet.style.setProperty("--cell", `${this.size}px`);
@@ -97,23 +115,29 @@ export class Surface {
   }
 
   /** Show one cell, touching only what changed. `sway` is a sideways shift in cells. */
-  show(index, cell, { sunk, seat, sway, note }) {
+  show(index, cell, sunk, seat, sway) {
     const slot = this.slots[index];
     let name = cell;
     if (sunk) name = "_";
-    else if (cell === CLOSED) name += slot.stone;
+    else if (cell === CLOSED) name = STONES[slot.stone];
     else if (cell === BEACON) name += seat;
     if (sway || name !== this.#stamped[index]) {
       this.#stamp(slot, name, Math.round(sway * this.pixels));
       this.#stamped[index] = sway ? "" : name;
     }
-    const spoken = cell + note;
-    if (spoken !== this.#spoken[index]) {
-      this.#spoken[index] = spoken;
-      slot.element.setAttribute("data-state", cell);
-      slot.element.setAttribute("aria-label", `${nameOf(cell)}${note}, ${slot.where}`);
-    }
-    if (sunk !== Boolean(slot.sunk)) slot.sunk = slot.element.toggleAttribute("data-pressed", sunk);
+    if (cell !== slot.cell) slot.element.setAttribute("data-state", cell);
+    if (sunk !== slot.sunk) slot.element.toggleAttribute("data-pressed", sunk);
+    slot.cell = cell;
+    slot.sunk = sunk;
+  }
+
+  /** Name each cell for screen readers. `noteOn(index)` adds to its name. */
+  describe(noteOn) {
+    this.slots.forEach((slot, index) => {
+      const words = nameOf(slot.cell) + noteOn(index);
+      if (words !== slot.words) slot.element.setAttribute("aria-label", `${words}, ${slot.where}`);
+      slot.words = words;
+    });
   }
 
   #stamp({ column, row }, name, shift) {

@@ -7,12 +7,13 @@ import { connect } from "./connection.js";
 import { listenToControls } from "./controls.js";
 import { coverFor } from "./covers.js";
 import { createPanel } from "./panel.js";
-import { playSound } from "./sound.js";
+import { playSound, wakeSound } from "./sound.js";
 
 const HINTS = 3;
 // A shorter drop passes unseen. After a longer one the server has stopped the clock.
 const OFFLINE_GRACE_MS = 1500;
 const CURSOR_MS = 80;
+const ONLY_ATTEMPT = "Only this attempt at today’s board can rank. Restarting gives it up.";
 const ENDINGS = { lost: "A mine went off.", abandoned: "This game ended unfinished." };
 
 export function createTable(root, initial) {
@@ -83,7 +84,7 @@ export function createTable(root, initial) {
     root.dataset.game = link.game ?? "";
     root.dataset.pending = link.pending.length;
     parts.clockBox.classList.toggle("concealed", preferences.hide_clock && phase !== "ended");
-    parts.restart.hidden = !config.start || spectating;
+    parts.restart.hidden = !config.start || spectating || (phase === "ready" && !config.firstClick);
     parts.modes.hidden = spectating;
     parts.hint.hidden = spectating || hintsLeft() === null;
     parts.hint.ariaDisabled = !mine() || stopped || !hintsLeft();
@@ -122,6 +123,7 @@ export function createTable(root, initial) {
   }
 
   function onMove(move) {
+    if (preferences.sound) wakeSound();
     if (phase === "ready") return start({ ...config.start, x: move.x, y: move.y }, "playing");
     panel.say();
     board.highlight(null);
@@ -157,7 +159,12 @@ export function createTable(root, initial) {
     game.tab = change.tab;
     game.stopped = change.stopped ?? null;
     if (kind !== "stop" && game.tab !== link.tab) attention.concede();
-    if (game.hint && kind !== "stop" && kind !== "resume" && change.seat === game.seat) {
+    if (
+      game.hint &&
+      kind !== "stop" &&
+      kind !== "resume" &&
+      change.seat === (game.seat ?? change.seat)
+    ) {
       game.hint = null;
       panel.say();
       board.highlight(null);
@@ -213,16 +220,16 @@ export function createTable(root, initial) {
     emit("error", error);
   }
 
-  function onStatus(status) {
-    const troubled = (reason) => {
-      trouble = reason;
-      panel.write("link", reason === "offline" ? "Offline. Reconnecting…" : "");
+  function onStatus(status, reason = "Offline. Reconnecting…") {
+    const show = () => {
+      trouble = status === "open" ? null : status;
+      panel.write("link", status === "offline" ? reason : "");
       render();
     };
     clearTimeout(offlineTimer);
     root.dataset.link = status;
-    if (status === "offline") offlineTimer = setTimeout(troubled, OFFLINE_GRACE_MS, status);
-    else troubled(status === "open" ? null : status);
+    if (status === "offline") offlineTimer = setTimeout(show, OFFLINE_GRACE_MS);
+    else show();
   }
 
   function setMode(next) {
@@ -233,15 +240,23 @@ export function createTable(root, initial) {
     board.announce(mode === "dig" ? "Dig mode" : "Beacon mode");
   }
 
+  function restart() {
+    if (phase === "playing") link.send({ type: "resign" });
+    if (config.firstClick) deal();
+    else start(config.start, "joining");
+    board.announce("New field");
+    board.focus();
+    emit("new");
+  }
+
   const actions = {
     new() {
       if (!config.start || game?.role === "spectator") return;
       if (phase === "joining" && !config.firstClick) return;
-      if (phase === "playing") link.send({ type: "resign" });
-      if (config.firstClick) deal();
-      else start(config.start, "joining");
-      board.announce("New field");
-      emit("new");
+      // Any other game can be had again at once; this one comes once a day.
+      const precious = phase === "playing" && game?.mode === "daily" && game.could_rank;
+      if (precious) panel.say(ONLY_ATTEMPT, { choice: { label: "Give it up", action: restart } });
+      else restart();
     },
     same() {
       if (phase === "ended") start({ mode: "practice", source: game.game }, "joining");
@@ -252,7 +267,6 @@ export function createTable(root, initial) {
     pause() {
       if (!mine() || !canPause()) return;
       link.send(isStopped() ? { type: "resume" } : { type: "pause", reason: "pause" });
-      if (!isStopped()) return;
       board.announce(link.pending.at(-1).type === "pause" ? "Paused" : "Resumed");
     },
     dig: () => setMode("dig"),

@@ -178,7 +178,7 @@ export function tileSet(size, dark) {
   return (name) => {
     if (!made.has(name)) {
       const canvas = new OffscreenCanvas(size, size);
-      draw(canvas.getContext("2d"), size, dark ? DARK : LIGHT, name);
+      draw(canvas.getContext("2d", { alpha: false }), size, dark ? DARK : LIGHT, name);
       made.set(name, canvas.transferToImageBitmap());
     }
     return made.get(name);

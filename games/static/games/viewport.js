@@ -19,6 +19,7 @@ export class Viewport {
   constructor(surface, { frame, room, preferences, signal, onChange }) {
     Object.assign(this, { surface, room, preferences, onChange });
     const refit = () => this.fit(this.field);
+    surface.onWipe(refit);
     addEventListener("resize", refit, { signal });
     darkSystem.addEventListener("change", refit, { signal });
     const themes = new MutationObserver(refit);
