@@ -1,13 +1,13 @@
 """Time leaderboards, profiles and histories on sites of 100,000 and of 1,000,000 games.
 
 Both sites are databases of one throwaway PostgreSQL. They take turns, so that other work on the
-machine slows both alike. A page is timed through Django's whole stack, without the network.
+machine slows both alike. A page is timed through Django's whole stack, without the network, and
+its best time counts, since other work only ever adds to it.
 """
 
 import argparse
 import json
 import os
-import statistics
 import sys
 import tempfile
 import time
@@ -122,7 +122,7 @@ def measure(small: int, large: int) -> dict[str, Any]:
     schema.disconnect()
     results = {}
     for name, by_size in times.items():
-        before, after = (statistics.median(by_size[database]) for database in sizes)
+        before, after = (min(by_size[database]) for database in sizes)
         results[name] = {"small_ms": before, "large_ms": after, "ratio": after / before}
     return {
         "growth_ratio": max(result["ratio"] for result in results.values()),
@@ -145,7 +145,7 @@ def main() -> None:
     if options.json:
         print(json.dumps(figures, indent=2))
         return
-    print(f"{'Median ms, by games':36}", *(f"{games:>10,}" for games in figures["games"]), " Ratio")
+    print(f"{'Best ms, by games':36}", *(f"{games:>10,}" for games in figures["games"]), " Ratio")
     for name, page in figures["pages"].items():
         print(f"{name:36} {page['small_ms']:10.1f} {page['large_ms']:10.1f} {page['ratio']:6.2f}")
     print(f"The worst page takes {figures['growth_ratio']:.2f}× as long; the target is {TARGET}×.")

@@ -10,9 +10,9 @@ from accounts.models import Player
 from core.refusals import Refusal, uuid_field
 from games.models import CUSTOM, Game, Outcome, Style
 from games.visibility import Sight, sight
+from rooms.models import Entrant
 from stats.choices import Options, level_of, one_of, tidied
 from stats.figures import Figures, figures_of
-from stats.ledger import EARNING_MODES
 
 PAGE_SIZE = 25
 MODES = {
@@ -76,11 +76,14 @@ def read_history(
         games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)
     light = games.select_related("daily").defer("layout", "packed_log", "daily__layout")
     found = list(light.order_by("-started_at", "-pk")[: size + 1])
+    races = [game for game in found if game.mode == "race"]
+    entered = Entrant.objects.filter(game__in=races, round__ended_at=None)
+    still_on = set(entered.values_list("game", flat=True))
     seen: dict[Any, Sight] = {}
     lines = []
     for game in found[:size]:
-        # One player's finished games differ in who may see them only by their Daily or their room.
-        kind = game.daily_id if game.mode in (*EARNING_MODES, "practice") else game.pk
+        # Who may see one player's finished games differs only by their Daily or a race still on.
+        kind = game.pk if game.pk in still_on else game.daily_id
         if kind not in seen:
             seen[kind] = sight(viewer, game)
         lines.append(Line(game, figures_of(game) if seen[kind] is Sight.EVERYTHING else None))

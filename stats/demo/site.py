@@ -25,7 +25,7 @@ STONES = (
     *("Jasper", "Lapis", "Marble", "Mica", "Obsidian", "Onyx", "Opal", "Pebble", "Pumice"),
     *("Quartz", "Shale", "Slate", "Topaz", "Zircon"),
 )
-DAYS = 10
+DAYS = 7
 # No game is begun with less of the day left than this, for each 3BV of its board.
 ROOM_FOR_A_CLICK = timedelta(seconds=3)
 
@@ -65,7 +65,7 @@ def _bot(name: str, *, joined: datetime) -> Bot:
     user = user or User.objects.create_user(f"{name} Bot", is_bot=True, date_joined=joined)
     habits = Habits(
         click_ms=520 * rng.lognormvariate(0, 0.33),
-        slips=rng.uniform(0.005, 0.04),
+        slips=rng.uniform(0.02, 0.12),
         marks=rng.random() < 0.6,
     )
     return Bot(user.player, habits, keenness=rng.uniform(0.45, 1))

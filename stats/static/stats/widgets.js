@@ -10,7 +10,7 @@ class DailyCountdown extends HTMLElement {
     // Counted from the server's time, since a device's clock may be wrong.
     const due = Date.now() + (until - new Date(this.dataset.now));
     const hour = until.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-    this.querySelector("time").textContent = `${hour} your time`;
+    this.querySelector("time").textContent = hour;
     const tick = () => {
       const left = Math.ceil((due - Date.now()) / 1000);
       if (left <= 0) return this.#announce();
