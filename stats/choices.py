@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
+from uuid import UUID
 
 from core.refusals import Refusal, choice_field, quoted, text_field, uuid_field
 from core.text import BYTE_ORDER_MARK
@@ -41,7 +42,7 @@ def level_of(options: Options, default: str = "easy", *, also: str = "") -> str:
         return default
     if also and text_field(options, "level").lower() == also:
         return also
-    return level_field(options).key
+    return level_field(dict(options)).key
 
 
 def day_of(options: Options) -> date:
@@ -176,4 +177,6 @@ def circle_of(choice: Choice, viewer_id: int | None) -> frozenset[int] | None:
 
 
 def members_of(group_id: str) -> frozenset[int]:
-    return frozenset(Membership.objects.filter(group=group_id).values_list("player", flat=True))
+    return frozenset(
+        Membership.objects.filter(group=UUID(group_id)).values_list("player", flat=True)
+    )

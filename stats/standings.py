@@ -163,7 +163,12 @@ def read_for_all(
         among="" if among is None else f"AND player_id IN ({_listed(among)})",
         viewers=_listed(viewer_ids),
     )
-    values = {"board": board.key, "unranked": UNRANKED, "first": first, "last": last}
+    values: dict[str, Any] = {
+        "board": board.key,
+        "unranked": UNRANKED,
+        "first": first,
+        "last": last,
+    }
     with connection.cursor() as cursor:
         cursor.execute(query, values)
         found = cursor.fetchall()

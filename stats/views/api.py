@@ -85,7 +85,7 @@ def leaderboard(request: HttpRequest, kind: str) -> Context:
 
 
 def _row(kind: Kind, row: Row) -> Context:
-    shown = {
+    shown: Context = {
         "rank": row.rank,
         "player": row.name,
         UNITS.get(kind, "time_ms"): row.value,

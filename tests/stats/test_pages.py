@@ -13,6 +13,7 @@ from stats.figures import figures_of
 from stats.standings import place_of
 from stats.views import api
 from tests.games.support import SMALL, end, lose, make_player, start, win
+from tests.rooms.support import game_of, make_room, run_race
 
 from .support import ago, start_daily, start_platform, todays_daily
 
@@ -127,6 +128,19 @@ def test_todays_board_stays_secret_until_the_viewers_first_attempt_has_ended(cli
     assert told() == {True}
     client.logout()
     assert told() == {False}
+
+
+def test_a_races_figures_wait_for_its_end_and_it_changes_no_statistic(client, ada):
+    bo = make_player("Bo")
+    for finishers in ([ada, bo], [ada]):
+        race = run_race(make_room(ada, bo))
+        for player in finishers:
+            win(game_of(race, player), ms=5000)
+
+    games = client.get("/api/v1/players/Ada/games/").json()["games"]
+
+    assert [game["figures"] is not None for game in games] == [False, True]
+    assert not ada.totals.exists()
 
 
 def test_the_share_text_gives_time_rank_streak_and_link_and_nothing_of_the_board(client, ada):
