@@ -89,9 +89,10 @@ class Desk(ReadOnlyList):
         posted = request.method == "POST"
         data = request.POST if posted else request.GET
         try:
-            rows = self.get_queryset(request).filter(pk__in=data.getlist(ACTION_CHECKBOX_NAME))
-        except (ValidationError, ValueError):
+            ids = [self.opts.pk.clean(each, None) for each in data.getlist(ACTION_CHECKBOX_NAME)]
+        except ValidationError:
             raise Http404 from None
+        rows = self.get_queryset(request).filter(pk__in=ids)
         back = data.get("next", "")
         back = back if is_on_this_site(request, back) else self._url("changelist")
         return self._act(request, deed, rows, deed.form(data if posted else None), back=back)

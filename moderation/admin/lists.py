@@ -1,4 +1,4 @@
-"""Lists that never count or scan a whole table."""
+"""Lists that stay quick on a large table."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date

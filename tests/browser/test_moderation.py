@@ -104,6 +104,12 @@ def test_a_suspended_player_is_put_out_of_their_game_and_off_an_open_daily_table
     playing.reload()
     expect(playing.locator(".own-name")).to_have_count(0)
 
+    ranks = leaderboard.locator("tr[data-player] .rank")
+    expect(ranks).to_have_text(["1", "–"])
+    desk.get_by_role("link", name="Its Daily").click()
+    decide(desk, "Void the Daily", "The board leaked.")
+    expect(ranks).to_have_text(["–", "–"])
+
 
 def test_a_held_player_is_told_on_the_result_screen_appeals_and_is_cleared(make_site, new_page):
     site = make_site(env={"BEACONFIELD_FAIR_PLAY": "on"})
@@ -118,6 +124,8 @@ def test_a_held_player_is_told_on_the_result_screen_appeals_and_is_cleared(make_
     result = page.locator(".result")
     expect(result.locator("[data-standing=held]")).to_be_visible()
     expect(result).to_contain_text("It ranks once a moderator has cleared it")
+
+    assert_accessible(page)
 
     result.get_by_role("link", name="See why").click()
     expect(page.get_by_text("while another cell was provably safe")).to_be_visible()

@@ -78,7 +78,7 @@ def fill(desk, name):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.__name__)
-def test_a_list_counts_no_whole_table_and_makes_no_query_for_each_row(desk, ada, model):
+def test_a_list_counts_no_whole_table_and_fetches_players_together(desk, ada, model):
     def queries():
         with CaptureQueriesContext(connection) as captured:
             assert desk.get(admin_url(model, "changelist")).context["cl"].result_list

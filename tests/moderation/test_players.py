@@ -29,6 +29,10 @@ def test_a_result_and_each_kind_of_name_can_be_reported_once(ada, bob):
     circles.join_group(group=group, player=bob)
     game, client = win(start(ada)), client_of(bob.user)
     paths = [f"game/{game.pk}", "player/aDa", f"group/{group.pk}", f"room/{room.code.lower()}"]
+    pages = [f"/games/{game.pk}/", "/players/Ada/", f"/groups/{group.pk}/", f"/races/{room.code}/"]
+    for page, path in zip(pages, paths, strict=True):
+        assert f"/report/{path}/".lower() in client.get(page).text.lower()
+        assert "/report/" not in client_of(ada.user).get(page).text
     for path in paths * 2:
         assert client.post(f"/report/{path}/", {"text": " Look\r\nhere "}).status_code == 302
     assert [(r.case.topic, r.case.player, r.text) for r in Report.objects.order_by("pk")] == [
