@@ -15,13 +15,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def ada(client):
-    player = make_player("Ada")
-    client.force_login(player.user)
-    return player
-
-
-@pytest.fixture
 def bo():
     return make_player("Bo")
 

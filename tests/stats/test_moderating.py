@@ -15,11 +15,6 @@ from .support import best_times, start_daily, start_platform, table, todays_dail
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def ada():
-    return make_player("Ada")
-
-
 def test_the_next_best_time_takes_a_disqualified_ones_place_until_it_is_restored(ada):
     win(start(ada), ms=20_000)
     best = win(start(ada), ms=9_000)

@@ -20,13 +20,6 @@ from .support import ago, start_daily, start_platform, todays_daily
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def ada(client):
-    player = make_player("Ada")
-    client.force_login(player.user)
-    return player
-
-
 def play_everything(player, ms):
     games = [win(start(player, level=level), ms=ms) for level in ("easy", "medium", "hard")]
     games += [win(start_daily(player, day), ms=ms) for day in (ago(1), None)]

@@ -73,7 +73,9 @@ class LiveStandings extends HTMLElement {
         next.querySelector(`[data-player="${id}"]`).classList.add("fresh");
     }
     const focused = rows.contains(document.activeElement) && document.activeElement.href;
+    const { scrollTop } = rows;
     rows.replaceWith(next);
+    next.scrollTop = scrollTop;
     [...next.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
     globalThis.htmx?.process(next);
     this.dispatchEvent(new CustomEvent("standings:change", { bubbles: true }));
