@@ -62,6 +62,7 @@ CASCADE = """async (text) => {
   const stop = timed(() => last.dataset.state === number);
   board.apply(JSON.parse(text));
   stop();
+  await nextFrame();
   await Promise.all(document.getAnimations().map((animation) => animation.finished));
 }"""
 
