@@ -104,9 +104,15 @@ function stage() {
   else table.join(room.game);
   if (isNew && room.racing) {
     parts.trouble.textContent = "";
-    scrollTo(0, 0);
-    if (!matchMedia("(pointer: coarse)").matches) table.board.focus();
+    requestAnimationFrame(takeMarks);
   }
+}
+
+/** A phone needs the site's header out of the way to show the lanes, the board and its tools. */
+function takeMarks() {
+  if (matchMedia("(pointer: coarse)").matches) return root.scrollIntoView();
+  scrollTo(0, 0);
+  table.board.focus();
 }
 
 function tick() {
