@@ -53,7 +53,7 @@ async def throughput(rig: Rig) -> dict[str, float]:
 async def _paced(
     step: Callable[[], Awaitable[None]], *, every: float, offset: float
 ) -> list[float]:
-    """Time each step from when it was due, so that a late answer cannot hide the next one's wait."""
+    """Time each step from when it was due, so that one late answer cannot hide others."""
     started, waits = time.perf_counter() + offset, []
     for number in range(int(STEADY_SECONDS / every)):
         due = started + number * every
