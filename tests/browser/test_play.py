@@ -43,6 +43,7 @@ def test_a_guest_wins_from_the_first_click_and_the_board_never_moves(new_page):
     place = cell(page, 0, 0).bounding_box()
     click(page, 3, 4)
     expect_cell(page, 3, 4, "0")
+    expect(page.locator(".board [aria-live]")).to_contain_text("Opened")
     assert (stored_game(page).level, stored_game(page).style) == ("medium", "no-guess")
     win_by_clicking(page)
     expect(part(page, "text")).to_contain_text("Cleared in")

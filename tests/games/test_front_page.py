@@ -16,7 +16,7 @@ def config_at(client, query=""):
 def test_viewing_pages_stores_nothing(client):
     for path in ("/", "/?level=hard", "/guide/", "/guide/lessons/chording/?moves=hint"):
         assert client.get(path).status_code == 200
-    assert not (Player.objects.exists() or Game.objects.exists() or Session.objects.exists())
+    assert not any(model.objects.exists() for model in (Player, Game, Session))
 
 
 @pytest.mark.parametrize(

@@ -85,9 +85,9 @@ export function createBoard(element, config) {
     // Words cost as much as tiles, and nobody sees them, so they follow the frame.
     setTimeout(() => surface.describe((index) => (hidden ? "" : notes.spoken(index))));
     notes.write(surface);
-    surface.pin(cursorMark, cursor);
-    surface.grid.setAttribute("aria-activedescendant", surface.slots[cursor].element.id);
-    surface.grid.setAttribute("aria-readonly", !playable());
+    if (cursorMark.classList.contains("shown")) surface.pin(cursorMark, cursor);
+    surface.tell("aria-activedescendant", surface.slots[cursor].element.id);
+    surface.tell("aria-readonly", String(!playable()));
     onDraw?.({
       minesLeft: field.minesLeft,
       zoomed: viewport.zoomed,
@@ -150,7 +150,7 @@ export function createBoard(element, config) {
     point(index) {
       cursor = index;
       surface.grid.focus({ preventScroll: true });
-      cursorMark.classList.remove("shown");
+      cursorMark.classList.toggle("shown", false);
     },
     steer(index) {
       cursor = index;
@@ -172,12 +172,13 @@ export function createBoard(element, config) {
 
   function showCursorToKeys() {
     cursorMark.classList.toggle("shown", surface.grid.matches(":focus-visible"));
+    redraw();
   }
 
   function celebrate({ x, y, cells = [], end }) {
     if (calm.matches || hidden) return;
-    const [column, row] = end?.exploded?.[0] ?? cells[0] ?? [x, y];
-    if (column === undefined || column === null) return;
+    const [column, row] = end?.exploded?.[0] ?? (x === undefined ? (cells[0] ?? []) : [x, y]);
+    if (column === undefined) return;
     const origin = field.index(column, row);
     const whole = 2 * Math.max(field.width, field.height);
     if (end?.status === "won") surface.ripple(origin, "won", whole, 900);

@@ -13,6 +13,15 @@ export const isOpen = (cell) => cell >= "0" && cell <= "8";
 export const isNumber = (cell) => cell >= "1" && cell <= "8";
 export const canOpen = (cell) => cell === CLOSED || cell === QUESTION;
 
+/** The `[x, y, cell]` of each cell that differs between two views, or from a closed field. */
+export function differences(after, before) {
+  const old = before?.split("\n");
+  return after
+    .split("\n")
+    .flatMap((row, y) => [...row].map((cell, x) => [x, y, cell]))
+    .filter(([x, y, cell]) => cell !== (old?.[y][x] ?? CLOSED));
+}
+
 /** Cells are numbered row by row; only the API and the protocol speak in (x, y). */
 export class Field {
   constructor({ width, height, mines = 0, view, owners = [], seat, end = null }) {

@@ -1,19 +1,12 @@
 // The guide's lessons. The server replays each lesson's moves with the real engine and solver.
 
 import { createBoard } from "./board.js";
+import { differences } from "./field.js";
 
 const CELL_PX = 46;
 const UNREACHABLE = "The site cannot be reached just now. Try that move again.";
 
 const spell = ({ type, to, x, y }) => (type === "hint" ? type : `${to ?? type}.${x}.${y}`);
-
-function differences(before, after) {
-  const old = before.split("\n");
-  return after
-    .split("\n")
-    .flatMap((row, y) => [...row].map((cell, x) => [x, y, cell]))
-    .filter(([x, y, cell]) => cell !== old[y][x]);
-}
 
 function teach(section) {
   const part = (name) => section.querySelector(`[data-part=${name}]`);
@@ -57,7 +50,7 @@ function teach(section) {
       part("text").textContent = answer.error;
     } else {
       answered = moves.length;
-      board.apply({ ...move, cells: differences(state.view, answer.view), end: answer.end });
+      board.apply({ ...move, cells: differences(answer.view, state.view), end: answer.end });
       show(answer);
     }
     board.expect([]);

@@ -131,6 +131,11 @@ export class Surface {
     slot.sunk = sunk;
   }
 
+  /** Set one of the grid's attributes. Setting it again would make a screen reader repeat it. */
+  tell(name, value) {
+    if (this.grid.getAttribute(name) !== value) this.grid.setAttribute(name, value);
+  }
+
   /** Name each cell for screen readers. `noteOn(index)` adds to its name. */
   describe(noteOn) {
     this.slots.forEach((slot, index) => {

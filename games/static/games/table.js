@@ -6,6 +6,7 @@ import { createClock, formatTime } from "./clock.js";
 import { connect } from "./connection.js";
 import { listenToControls } from "./controls.js";
 import { coverFor } from "./covers.js";
+import { differences } from "./field.js";
 import { createPanel } from "./panel.js";
 import { playSound, wakeSound } from "./sound.js";
 
@@ -34,6 +35,8 @@ export function createTable(root, initial) {
   let offlineTimer = 0;
   let cursorTimer = 0;
   let hovered = null;
+  // The `start` that this page sent, until its field arrives.
+  let opening = null;
 
   const emit = (name, detail) =>
     root.dispatchEvent(new CustomEvent(`table:${name}`, { bubbles: true, detail }));
@@ -61,8 +64,8 @@ export function createTable(root, initial) {
     onHover,
     onDraw({ minesLeft, zoomed, zoomable }) {
       panel.write("counter", minesLeft);
-      parts.zoom.hidden = !zoomable;
-      parts.zoom.ariaPressed = zoomed;
+      parts.zoom.toggleAttribute("hidden", !zoomable);
+      if (parts.zoom.ariaPressed !== String(zoomed)) parts.zoom.ariaPressed = zoomed;
     },
   });
   const stoppable = () => (mine() && game?.can_pause ? game : null);
@@ -96,7 +99,7 @@ export function createTable(root, initial) {
   }
 
   function clear(next) {
-    [phase, game] = [next, null];
+    [phase, game, opening] = [next, null, null];
     clock.stop(0);
     panel.say();
     panel.clearResult();
@@ -105,6 +108,7 @@ export function createTable(root, initial) {
 
   function start(options, next) {
     clear(next);
+    opening = options;
     link.start(options);
     emit("start", { game: link.game });
   }
@@ -145,12 +149,25 @@ export function createTable(root, initial) {
     const hint = game?.n === snapshot.n ? game.hint : null;
     game = { ...snapshot, hint };
     board.reset(snapshot);
+    if (opening && snapshot.view) showOpening(snapshot);
     if (hint) showProof(hint);
     emit("snapshot", snapshot);
     if (snapshot.end) return finish();
     phase = "playing";
     clock[snapshot.stopped ? "stop" : "run"](snapshot.time_ms);
     attention.review();
+  }
+
+  /** The first cascade comes as a snapshot, and is seen, heard and announced like any other. */
+  function showOpening({ view, width, height, end }) {
+    const { x = width >> 1, y = height >> 1 } = opening;
+    opening = null;
+    show({ kind: "open", x, y, cells: differences(view), end });
+  }
+
+  function show(change) {
+    board.apply(change);
+    if (preferences.sound) playSound(change);
   }
 
   function onChange(change) {
@@ -169,8 +186,7 @@ export function createTable(root, initial) {
       panel.say();
       board.highlight(null);
     }
-    board.apply(change);
-    if (preferences.sound) playSound(change);
+    show(change);
     clock[game.stopped ? "stop" : "run"](change.time_ms);
     if (hint) {
       Object.assign(game, { hint, hints_left: change.hints_left });
