@@ -142,9 +142,17 @@ class PlaySocket(VisitorSocket):
         try:
             await in_database(check, self.visitor, live.id)
         except Refusal as refusal:
-            if self.live is live:
-                self.refuse(refusal, {"game": live.name})
-                await self._leave()
+            await self._dismiss(live, refusal)
+
+    def dismiss(self, refusal: Refusal) -> None:
+        if self.live:
+            self.live.audience.followers.discard(self)
+            spawn(self._dismiss(self.live, refusal))
+
+    async def _dismiss(self, live: LiveGame, refusal: Refusal) -> None:
+        if self.live is live:
+            self.refuse(refusal, {"game": live.name})
+            await self._leave()
 
     async def _act(
         self, message: Message, kind: Kind, action: Action, *, on_cell: bool = False
@@ -193,6 +201,9 @@ class PlaySocket(VisitorSocket):
         except Exception:
             await self._leave()
             raise
+        if self.live is not live:  # Dismissed meanwhile, and the welcome has let it back in.
+            live.audience.followers.discard(self)
+            raise Refusal("forbidden", "You can no longer follow this game.")
         return live
 
     async def _leave(self) -> None:

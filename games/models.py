@@ -156,6 +156,11 @@ class Game(models.Model):
             return False
         return self.attempt == 1 or (self.mode == "classic" and self.level != CUSTOM)
 
+    def has_board_of(self, other: "Game") -> bool:
+        """Clients pick ids, so an id that was read earlier may be a deleted game's."""
+        mine, theirs = ((game.width, game.height, bytes(game.layout)) for game in (self, other))
+        return mine == theirs
+
     def entries(self) -> list[Entry]:
         """Return the log. For a game that may be ending right now, use `selectors.read_game`."""
         if self.packed_log is not None:

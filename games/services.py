@@ -49,7 +49,8 @@ def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
     MODES[unlocked.mode].lock(unlocked)
     _lock_player(unlocked.player_id)
     if game := running.select_for_update().first():
-        game.board = unlocked.board
+        if game.has_board_of(unlocked):
+            game.board = unlocked.board
         if game.player_id != unlocked.player_id:  # A guest has been merged into an account.
             _lock_player(game.player_id)
     return game
@@ -117,7 +118,8 @@ def finish(
     """Add the entries that end a game, numbered from `number`, with all that the end earns.
 
     Returns None, having changed nothing, if someone else has taken that number. An earlier
-    reading of the game, passed as `known`, saves a query.
+    reading of the game, passed as `known`, saves a query. A log that already holds its fatal move
+    needs no entries.
     """
     if (game := _lock_game(game_id, known)) is None:
         return None
@@ -134,6 +136,8 @@ def abandon(*, game_id: UUID, ended_at: datetime | None = None) -> Game | None:
         return None
     entries = game.entries()
     play = Playthrough(game.board, entries)
+    if play.over:  # It hit a mine, and that ending has not been recorded yet.
+        return _finish(game, entries)
     at = max(play.at, ms_since_start(game, ended_at or timezone.now()))
     heard = last_heard_ms(game, play.at)
     if MODES[game.mode].pausable and not play.stopped and at - heard > SILENCE_MS:

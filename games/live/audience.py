@@ -6,6 +6,7 @@ from typing import Protocol
 
 from core import broadcast
 from core.broadcast import Message
+from core.refusals import Refusal
 from core.sockets import encode
 
 # Workers repeat their counts of spectators, so that a dead worker's count lapses.
@@ -22,6 +23,9 @@ class Follower(Protocol):
 
     def recheck(self) -> None:
         """Ask again whether this socket may follow its game."""
+
+    def dismiss(self, refusal: Refusal) -> None:
+        """Stop following the game, and tell the client why."""
 
 
 class Audience:

@@ -30,12 +30,26 @@ def _read(game_id: UUID) -> tuple[Game, list[Entry], bool]:
     try:
         game, entries = read_game(game_id)
     except Game.DoesNotExist:
-        raise Refusal("not_found", "There is no such game.") from None
+        raise _no_such_game() from None
+    if game.running and _ends_on_a_mine(game, entries):
+        services.finish(game_id=game_id, number=len(entries) + 1, entries=[], known=game)
+        return _read(game_id)
     return game, entries, layout_is_released(game)
 
 
-def _finish(known: Game, number: int, entry: Entry) -> tuple[Game, bool] | None:
-    game = services.finish(game_id=known.pk, number=number, entries=[entry], known=known)
+def _no_such_game() -> Refusal:
+    return Refusal("not_found", "There is no such game.")
+
+
+def _ends_on_a_mine(game: Game, entries: list[Entry]) -> bool:
+    kind, x, y = entries[-1][:3]
+    # Most logs can be cleared of suspicion without a fold.
+    suspect = kind is Kind.CHORD or (kind is Kind.OPEN and (x, y) in game.board.mines)
+    return suspect and Playthrough(game.board, entries).over
+
+
+def _finish(known: Game, number: int, entries: list[Entry]) -> tuple[Game, bool] | None:
+    game = services.finish(game_id=known.pk, number=number, entries=entries, known=known)
     return (game, layout_is_released(game)) if game else None
 
 
@@ -79,6 +93,8 @@ class LiveGame:
             if game.running and not self.number:
                 self._fold(game, [entry._replace(tab=by.tab) for entry in opening])
                 self.keeper = by
+            else:
+                self._stale = True
 
     async def welcome(self, follower: Follower) -> None:
         """Send a snapshot, and every change after it."""
@@ -124,7 +140,7 @@ class LiveGame:
         play = self.play
         cells = play.apply(entry)
         if play.over:
-            if not (finished := await in_database(_finish, self.record, play.number, entry)):
+            if not (finished := await self._end(entry)):
                 return False
             self.record, self.released = finished
         elif await writer.write(self.id, play.number, entry):
@@ -135,6 +151,19 @@ class LiveGame:
         self._stale = False
         self._announce(entry, cells, by=by, hint=hint)
         return True
+
+    async def _end(self, entry: Entry) -> tuple[Game, bool] | None:
+        """Finish the game, with a move that hit a mine stored first like any other.
+
+        Finishing is slower than the writer, and can fail while the writer works. Otherwise a
+        player could tell a mine by that, and get a beacon onto it through another worker.
+        """
+        number = self.play.number
+        if not self.play.field.exploded:
+            return await in_database(_finish, self.record, number, [entry])
+        if await writer.write(self.id, number, entry):
+            return await in_database(_finish, self.record, number + 1, [])
+        return None
 
     def _announce(
         self,
@@ -160,6 +189,11 @@ class LiveGame:
         self._fold(game, entries)
 
     def _fold(self, game: Game, entries: list[Entry]) -> None:
+        if self.number and (len(entries) < self.number or not game.has_board_of(self.record)):
+            # The game that was here has been deleted, and a new one has taken its id.
+            self.number = 0
+            for follower in tuple(self.audience.followers):
+                follower.dismiss(_no_such_game())
         self.record = game
         self.mode = MODES[self.record.mode]
         self._started = self.record.started_at.timestamp()

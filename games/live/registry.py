@@ -68,7 +68,7 @@ async def resync() -> None:
     quiet = []
     for live in live_games.values():
         live.audience.count_viewers()
-        if live.number and not live.play.over and live.changed_at < quiet_since:
+        if live.number and live.record.running and live.changed_at < quiet_since:
             quiet.append(live)
     if not quiet:
         return
@@ -82,5 +82,23 @@ async def resync() -> None:
             live.hear({"recheck": True})
 
 
+def _private_among(game_ids: Collection[UUID]) -> list[UUID]:
+    private = Game.objects.filter(pk__in=game_ids, player__user__private=True)
+    return list(private.values_list("pk", flat=True))
+
+
+async def recheck_spectators() -> None:
+    """Send away those who missed the broadcast that a player has gone private."""
+    watched = {
+        live.id: live
+        for live in live_games.values()
+        if live.audience.viewers and live.number and live.record.running
+    }
+    if watched:
+        for game_id in await in_database(_private_among, list(watched)):
+            watched[game_id].hear({"recheck": True})
+
+
 in_every_worker(1, store_heartbeats)
+in_every_worker(RESYNC_SECONDS, recheck_spectators)
 in_every_worker(RESYNC_SECONDS, resync)
