@@ -14,6 +14,9 @@ from games.modes import Deal, Mode, register
 from games.modes.daily import deal_daily
 from games.visibility import Sight, sight
 
+# Each entry is stored again at every start, and a log at its limit would hold a worker for seconds.
+LONGEST_HEAD_START = 3_000
+
 
 def _moves_that_counted(board: Board, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Strip a log down to what changed the field, with each hint as a plain open."""
@@ -43,6 +46,11 @@ def _deal_again(visitor: Visitor, options: Message) -> Deal:
 
 def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
     """Deal a game's mines again, with the first entries of its log already played."""
+    if len(played) > LONGEST_HEAD_START:
+        raise Refusal(
+            "not_allowed",
+            f"A game can be tried from any of its first {LONGEST_HEAD_START:,} moves.",
+        )
     return Deal(
         mode=Practice.key,
         slot=Practice.key,

@@ -53,7 +53,10 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
         raise Http404(f"This game has {len(entries)} moves.")
     # A closed field has nothing to try, and neither has the move that ended the game.
     upto = max(1, min(int(asked), len(entries) - 1))
-    opening = list(deal_from(game, entries[:upto]).opening)
+    try:
+        opening = list(deal_from(game, entries[:upto]).opening)
+    except Refusal as refusal:
+        raise PermissionDenied(refusal.message) from None
     under_way = practice_under_way(player_of(request), game.board, opening)
     where = "from the first click" if upto == 1 else f"as it stood after move {upto}"
     context = {
