@@ -142,6 +142,8 @@ def _delete(player: Player) -> None:
 @transaction.atomic
 def _change(user: User, among: models.QuerySet[User], **values: Any) -> bool:
     """Update the user if they are `among` those who need it, and then tell the other apps."""
+    # The player before the user, as in a deletion or a moderator's action.
+    Player.objects.select_for_update(no_key=True).filter(user=user).exists()
     if not among.filter(pk=user.pk).update(**values):
         return False
     player = Player.objects.select_related("user").get(user=user)

@@ -225,7 +225,9 @@ def _close(room: Room) -> None:
 
 
 def _abandon_games(running: Round) -> None:
-    for game_id in {entrant.game_id for entrant in running.entrants.filter(bot_pace="")}:
+    # In the order in which a countdown locks players, who may sit in another room as well.
+    people = running.entrants.filter(bot_pace="").order_by("player")
+    for game_id in dict.fromkeys(people.values_list("game", flat=True)):
         if game_id:
             games.abandon(game_id=game_id)
     if running.kind == Kind.RACE:

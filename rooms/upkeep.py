@@ -53,7 +53,8 @@ def advance_race(*, room_id: int) -> None:
     if race is None or race.deadline is None:
         return
     now = timezone.now()
-    for entrant in race.entrants.filter(finish="").select_related("game").order_by("-bot_pace"):
+    racing = race.entrants.filter(finish="").select_related("game")
+    for entrant in racing.order_by("-bot_pace", "player"):
         if entrant.game and entrant.bot_pace:
             results.play_bot(race, entrant, until_ms=games.ms_since_start(entrant.game, now))
         elif entrant.game and now >= race.deadline:
@@ -96,9 +97,8 @@ def _mark_away(*, room_id: int) -> None:
 @transaction.atomic
 def _forfeit(*, room_id: int) -> None:
     if lock_room(room_id):
-        for game_id in list(
-            _silent_racers().filter(round__room=room_id).values_list("game", flat=True)
-        ):
+        silent = _silent_racers().filter(round__room=room_id).order_by("player")
+        for game_id in list(silent.values_list("game", flat=True)):
             games.abandon(game_id=game_id)
 
 

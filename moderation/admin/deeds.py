@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Model
 
 from accounts.models import User
@@ -41,7 +42,10 @@ class Deed:
         return next((each for each in _reach(row) if isinstance(each, self.takes)), None)
 
     def do(self, target: Model, *, by: User, **answers: Any) -> None:
-        self.service(**{self.argument: target}, by=by, **answers)
+        # Each commits alone. One that kept a leaderboard's bands locked while the next waited for
+        # its player would deadlock with that player's finishing game.
+        with transaction.atomic(durable=True):
+            self.service(**{self.argument: target}, by=by, **answers)
 
 
 def _reach(row: Any) -> list[Any]:
@@ -93,7 +97,7 @@ DISQUALIFY = _on_result(
     key="disqualify",
     label="Disqualify",
     done="Disqualified",
-    effect="The game earns no record, star, rank or streak day. Its player is told the reason.",
+    effect="The game earns no record, star, rank, rating or streak day. Its player is told why.",
     service=services.disqualify,
     offered=lambda game: game.won and game.player is not None and not _is_out(game),
     harsh=True,

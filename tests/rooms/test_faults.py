@@ -122,6 +122,36 @@ def test_races_come_through_a_killed_server(make_site):
 
 
 @pytest.mark.postgres
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["stopped", "killed"])
+def test_a_race_is_rated_once_though_postgresql_restarts_in_it(site, database_server, how):
+    ada, bob = make_players("ada", "bob")
+    race = run_race(quick_room(ada, bob))
+    hers, his = game_of(race, ada), game_of(race, bob)
+    with playing(site, ada) as board, in_room(site, race.room, bob) as page:
+        board.join(hers)
+        page.until(type="progress")
+        board.move("open", *winning_cells(hers)[0])
+        shown, seen = board.view, len(site.log)
+        with connection.cursor() as cursor:
+            cursor.execute("CHECKPOINT")  # The tests' server does not wait for its disk.
+        database_server.stop(how)
+        try:
+            wait_until(lambda: "database is away" in site.log[seen:])
+        finally:
+            database_server.start()
+            connection.close()
+        wait_until(lambda: board.join(hers)["type"] == "snapshot")
+        assert board.view == shown
+        board.win()
+        with playing(site, bob) as his_board:
+            his_board.join(his)
+            his_board.move("open", *min(his.board.mines))
+        page.until_shown("ada wins")
+    assert places(race) == {"ada": 1, "bob": 2}
+    assert list(Rating.objects.order_by("-mu").values_list("races", "wins")) == [(1, 1), (1, 0)]
+
+
+@pytest.mark.postgres
 def test_endings_that_collide_rate_a_race_once(transactional_db):
     ada, bob = make_players("ada", "bob")
     room = quick_room(ada, bob)
