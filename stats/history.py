@@ -10,9 +10,9 @@ from accounts.models import Player
 from core.refusals import Refusal, uuid_field
 from games.models import CUSTOM, Game, Outcome, Style
 from games.visibility import Sight, sight
+from replays.figures import Figures, figures_of
 from rooms.models import Entrant
 from stats.choices import Options, level_of, one_of, tidied
-from stats.figures import Figures, figures_of
 
 PAGE_SIZE = 25
 MODES = {
@@ -74,7 +74,7 @@ def read_history(
         if at is None:
             raise Refusal("not_found", "before must be one of this player's games.")
         games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)
-    light = games.select_related("daily").defer("layout", "packed_log", "daily__layout")
+    light = games.select_related("daily").defer("layout", "daily__layout")
     found = list(light.order_by("-started_at", "-pk")[: size + 1])
     races = [game for game in found if game.mode == "race"]
     entered = Entrant.objects.filter(game__in=races, round__ended_at=None)

@@ -21,6 +21,7 @@ from games.modes import MODES
 from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
+from replays.figures import figures_of
 from replays.reviews import analyse_after, stored_review
 from replays.selectors import has_head_start, title_of
 
@@ -65,16 +66,13 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if _too_many_large_reviews(request, game):
         context: dict[str, object] = {"limit": LARGE_REVIEWS_AN_HOUR}
         return render(request, "replays/too_many_reviews.html", context, status=429)
-    head_start = has_head_start(game)
-    timed = game.time_ms and not head_start
     context = {
         "game": game,
         "title": title_of(game),
         "names": list(MODES[game.mode].names(game).values()),
         "played_it": seat_of(viewer, game) is not None,
-        "head_start": head_start,
-        "pace": game.solved_three_bv * 1000 / (game.time_ms or 1) if timed else None,
-        "efficiency": game.solved_three_bv / game.clicks if game.clicks and timed else None,
+        "head_start": has_head_start(game),
+        "figures": figures_of(game),
     }
     return render(request, "replays/replay.html", context)
 

@@ -15,10 +15,10 @@ from games import days
 from games.models import CUSTOM, DailyBoard, Game, Outcome, Standing
 from games.views.access import visible_game
 from games.visibility import Sight, seat_of
+from replays.figures import figures_of
 from stats import leaderboards
 from stats.earnings import earns, has_totals
 from stats.expedition import SUMMIT
-from stats.figures import figures_of
 from stats.leaderboards import Period
 from stats.ledger import EARNING_MODES
 from stats.ranking import why_not_ranked
@@ -53,6 +53,7 @@ def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
         return {
             "platform": player.platforms.filter(number=number).first(),
             "next_platform": number + 1 if earns(game) and number < SUMMIT else None,
+            "on_summit": earns(game) and number == SUMMIT,
         }
     unranked = why_not_ranked(game) if game.won else None
     context: Context = {"unranked": unranked}

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -84,6 +86,16 @@ def test_a_history_is_filtered_as_its_menus_change(new_page):
 
     expect(page.locator(".games tbody th a")).to_have_text(["Medium classic"])
     assert "outcome=lost" in page.url
+
+
+def test_a_history_gives_times_in_the_viewers_zone(new_page):
+    win(start(make_player("Ada"), started_at=datetime(2026, 3, 1, 20, 5, tzinfo=UTC)))
+    page = new_page(timezone_id="Asia/Tokyo", locale="en-GB")
+    page.goto("/players/Ada/games/")
+    expect(page.locator(".games time")).to_have_text("2 Mar 2026, 05:05")
+    page.get_by_label("Outcome").select_option("Won")
+    page.wait_for_url("**outcome=won*")
+    expect(page.locator(".games time")).to_have_text("2 Mar 2026, 05:05")
 
 
 @pytest.mark.parametrize("look", [{}, {"phone": True, "dark": True}], ids=["desktop", "phone"])

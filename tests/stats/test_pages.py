@@ -8,8 +8,9 @@ from accounts import services as accounts
 from accounts.exports import everything
 from accounts.visitors import GUEST_COOKIE, Visitor, ensure_player, sign_guest_key
 from games.engine.log import Entry, Kind
+from replays.figures import figures_of
 from stats import charts, circles
-from stats.figures import figures_of
+from stats.services import set_standing
 from stats.standings import place_of
 from stats.views import api
 from tests.games.support import SMALL, end, lose, make_player, start, win
@@ -278,3 +279,22 @@ def test_the_export_has_statistics_follows_and_groups(ada):
     assert exported["following"] == ["Bo"]
     assert exported["groups"] == [{"name": "Family", "owner": True}]
     assert exported["streak_days"] == [ago(1), ago(0)]
+
+
+def test_a_game_begun_in_mid_play_has_no_rates_on_any_page(client, ada):
+    opening = [Entry(Kind.OPEN, 0, 0), Entry(Kind.OPEN, 1, 3)]
+    game = win(start(ada, SMALL, mode="practice", practice=True, opening=opening))
+    (line,) = client.get("/players/Ada/games/").context["history"].lines
+    pages = [client.get(f"/games/{game.pk}/{page}") for page in ("", "result/")]
+    for figures in (line.figures, *(page.context["figures"] for page in pages)):
+        assert (figures.speed, figures.efficiency) == (None, None)
+
+
+def test_a_disqualified_platform_shows_no_star_and_no_summit(client, ada):
+    win(start_platform(ada, 1))
+    game = win(start_platform(ada, 1))
+    set_standing(game=game, standing="disqualified")
+    client.force_login(ada.user)
+    result = client.get(f"/games/{game.pk}/result/").text
+    assert "★ Star" not in result
+    assert "summit" not in result

@@ -1,4 +1,4 @@
-// The countdown to the next Daily, the button that copies a field, and the step to the next platform.
+// Times in the viewer's zone, the button that copies a field, and the step to the next platform.
 
 const two = (number) => String(number).padStart(2, "0");
 
@@ -35,6 +35,17 @@ class DailyCountdown extends HTMLElement {
 }
 
 customElements.define("daily-countdown", DailyCountdown);
+
+const moment = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+
+class LocalTime extends HTMLElement {
+  connectedCallback() {
+    const time = this.querySelector("time");
+    time.textContent = moment.format(new Date(time.dateTime));
+  }
+}
+
+customElements.define("local-time", LocalTime);
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy-field]");

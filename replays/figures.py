@@ -1,0 +1,31 @@
+"""A finished game's figures, as desktop programs define them."""
+
+from dataclasses import dataclass
+
+from games.models import Game
+from replays.selectors import has_head_start
+
+
+@dataclass(frozen=True)
+class Figures:
+    """These follow from the mines: ask `games.visibility` before showing them."""
+
+    three_bv: int
+    solved: int
+    clicks: int
+    speed: float | None
+    """3BV/s: the 3BV that was solved, over the time without stops."""
+    efficiency: float | None
+    """The 3BV that was solved, over every click, wasted ones too. Chords can take it past 1."""
+
+
+def figures_of(game: Game) -> Figures:
+    """A game begun in mid-play has no rates: its 3BV was partly solved for the player."""
+    solved, whole = game.solved_three_bv, not has_head_start(game)
+    return Figures(
+        three_bv=game.three_bv,
+        solved=solved,
+        clicks=game.clicks,
+        speed=solved * 1000 / game.time_ms if whole and game.time_ms else None,
+        efficiency=solved / game.clicks if whole and game.clicks else None,
+    )
