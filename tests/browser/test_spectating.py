@@ -12,6 +12,7 @@ from tests.browser.table import (
 )
 from tests.games.support import winning_cells
 from tests.support.browser import assert_accessible
+from tests.support.waiting import wait_until
 
 
 def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
@@ -45,3 +46,16 @@ def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
     click(player, 4, 4)
     viewer.get_by_role("link", name="Watch the next game").click()
     expect(viewer.locator(".table")).to_have_attribute("data-game", str(stored_game(player).pk))
+
+
+def test_a_player_copies_the_link_that_watches_their_game(new_page):
+    player = open_game(new_page, None, permissions=["clipboard-read", "clipboard-write"])
+    offer = player.get_by_role("button", name="Copy a link to watch")
+    offer.click()
+    viewer = new_page()
+    viewer.goto(wait_until(lambda: player.evaluate("navigator.clipboard.readText()")))
+    settled(viewer)
+    assert view_of(viewer) == view_of(player)
+    expect(viewer.locator("watch-link")).to_have_count(0)
+    win_by_clicking(player)
+    expect(player.locator("watch-link")).to_be_hidden()
