@@ -69,7 +69,8 @@ def tell(subject: Subject, text: str, *, good_news: bool = False) -> None:
 
 def why_not_reportable(thing: Game | Named, reporter: Player | None) -> str | None:
     if isinstance(thing, Game):
-        if not thing.won or thing.practice:
+        # A second attempt at a Daily is practice, but keeps a streak.
+        if not thing.won or (thing.practice and not thing.attempt):
             return "Only a win that counts for something can be reported."
         if thing.standing == Standing.DISQUALIFIED:
             return "This result is disqualified already."

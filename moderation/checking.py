@@ -20,7 +20,8 @@ from moderation.fairplay.luck import LONGEST_RUN
 from moderation.models import Act, AuditRecord, Check
 from moderation.subjects import subject_of
 from replays.reviews import review_of
-from stats.ranking import why_never_ranked
+from rooms.models import Round
+from stats.ranking import counts_for_stars, why_never_ranked
 from stats.services import set_standing
 
 logger = logging.getLogger(__name__)
@@ -30,9 +31,16 @@ BATCH = 500
 MOST_FAILURES = 3
 
 
+def _would_rank(game: Game) -> bool:
+    """On a table of times, on the leaderboard of stars, or on the ladder."""
+    if game.mode == "race":
+        return game.won and Round.objects.filter(entrants__game=game, rated=True).exists()
+    return counts_for_stars(game) or why_never_ranked(game) is None
+
+
 @hooks.on_finish
 def queue_win(*, game: Game) -> None:
-    if settings.FAIR_PLAY and why_never_ranked(game) is None:
+    if settings.FAIR_PLAY and _would_rank(game):
         Check.objects.create(game=game)
 
 
@@ -64,8 +72,8 @@ def _luck_of_run(game: Game) -> list[float]:
     """Return the luck of the wins before this one, back to a loss or to a win that was held."""
     earlier = (
         Game.objects.filter(player=game.player_id, started_at__lt=game.started_at)
-        .filter(mode__in=("classic", "daily"), practice=False)
-        .exclude(level=CUSTOM)
+        .filter(mode__in=("classic", "daily", "expedition", "race"), practice=False)
+        .exclude(mode="classic", level=CUSTOM)
         .exclude(status=Outcome.PLAYING)
         .order_by("-started_at")
         .values_list("status", "fair_play__findings", "fair_play__luck")

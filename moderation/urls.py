@@ -7,6 +7,7 @@ app_name = "moderation"
 
 urlpatterns = [
     path("report/game/<uuid:game_id>/", views.report_game, name="report_game"),
+    path("report/row/<str:board>/<int:player_id>/", views.report_row, name="report_row"),
     path("report/player/<str:name>/", views.report_player, name="report_player"),
     path("report/group/<uuid:group_id>/", views.report_group, name="report_group"),
     path("report/room/<slug:code>/", views.report_room, name="report_room"),

@@ -27,7 +27,9 @@ from moderation.forms import AppealForm, ReportForm
 from moderation.models import Act, AuditRecord, Case, Check, Notice, Topic
 from moderation.subjects import Named, subject_of
 from rooms.codes import find_room
+from rooms.models import Kind, Round
 from stats.circles import groups_of
+from stats.models import UNRANKED, Placing
 
 REPORTS_AN_HOUR = 10
 # A guest can become another at will, so guests share a limit with their address.
@@ -43,7 +45,9 @@ def _within_limits(request: HttpRequest) -> bool:
     )
 
 
-def _report(request: HttpRequest, thing: Game | Named, *, back: str) -> HttpResponse:
+def _report(
+    request: HttpRequest, thing: Game | Named, *, back: str, title: str = ""
+) -> HttpResponse:
     form, status = ReportForm(bound(request)), 200
     refusal = cases.why_not_reportable(thing, player_of(request))
     if not refusal and form.is_valid():
@@ -59,6 +63,7 @@ def _report(request: HttpRequest, thing: Game | Named, *, back: str) -> HttpResp
     context = {
         "form": form,
         "subject": subject,
+        "title": title or subject.title,
         "topic": Topic(subject.topic).label.lower(),
         "refusal": refusal,
         "back": back,
@@ -67,8 +72,24 @@ def _report(request: HttpRequest, thing: Game | Named, *, back: str) -> HttpResp
 
 
 def report_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    game, _ = visible_game(request, game_id, needs=Sight.FIELD)
-    return _report(request, game, back=game.get_absolute_url())
+    game, seen = visible_game(request, game_id, needs=Sight.NOTHING)
+    if seen > Sight.NOTHING:
+        return _report(request, game, back=game.get_absolute_url())
+    player = player_of(request)
+    races = Round.objects.filter(kind=Kind.RACE, entrants__game=game).exclude(ended_at=None)
+    if not (player and races.filter(entrants__player=player).exists()):
+        raise PermissionDenied("You can report a result that you can see, or a rival's in a race.")
+    return _report(request, game, back="/races/")
+
+
+def report_row(request: HttpRequest, board: str, player_id: int) -> HttpResponse:
+    """Report the game behind a leaderboard's row, without learning anything of that game."""
+    if "\0" in board:
+        raise Http404
+    rows = Placing.objects.filter(score__lt=UNRANKED).select_related("game__player__user")
+    row = get_object_or_404(rows, board=board, player=player_id)
+    back = return_path(request) or "/leaderboards/"
+    return _report(request, row.game, back=back, title="their result on this leaderboard")
 
 
 def report_player(request: HttpRequest, name: str) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
-from games.models import LEVEL_CHOICES, Game, Style
+from games.models import LEVEL_CHOICES, Game, Standing, Style
 from rooms.bots import PACES
 
 LONGEST_ROOM_NAME = 40
@@ -111,6 +111,7 @@ class Round(models.Model):
     access = models.CharField(max_length=7, choices=Access)
     level = models.CharField(max_length=10, choices=LEVEL_CHOICES)
     rated = models.BooleanField(default=False)
+    annulled = models.BooleanField("its changes of rating are taken back", default=False)
     safe_cells = models.PositiveSmallIntegerField()
     opening_cells = models.PositiveSmallIntegerField()
     starts_at = models.DateTimeField()
@@ -165,6 +166,10 @@ class Entrant(models.Model):
     points = models.PositiveSmallIntegerField("rivals beaten", default=0)
     rating = models.IntegerField("rating afterwards", null=True, blank=True)
     rating_change = models.IntegerField(null=True, blank=True)
+    # What the race did to their rating, kept so that it can be taken back: a `ratings.Step`.
+    rating_step = models.JSONField(null=True, blank=True)
+    # The game's, copied so that a ruling outlives the account that it was about.
+    standing = models.CharField(max_length=12, choices=Standing, default=Standing.COUNTED)
 
     class Meta:
         ordering = ["seat"]
@@ -178,6 +183,10 @@ class Entrant(models.Model):
         if self.bot_pace:
             return f"{PACES[self.bot_pace].name} bot"
         return self.player.name if self.player else "Deleted player"
+
+    @property
+    def disqualified(self) -> bool:
+        return self.standing == Standing.DISQUALIFIED
 
     @property
     def percent(self) -> int:

@@ -1,12 +1,15 @@
-"""How rounds end. Everything here runs with the room locked.
+"""How rounds end. Everything here but `follow_ruling` runs with the room locked.
 
 A result is written in the transaction that ends its game, and a game ends once. So places, scores
 and ratings are applied exactly once, whoever or whatever ends it.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
+from django.db import transaction
 from django.utils import timezone
 
 from core import broadcast
@@ -14,7 +17,7 @@ from games import hooks, services
 from games.engine import Status
 from games.engine.log import Entry, Playthrough
 from games.engine.packing import unpack_log
-from games.models import Game, Move
+from games.models import Game, Move, Standing
 from rooms import ratings
 from rooms.locks import announce
 from rooms.models import Entrant, Finish, Kind, Round
@@ -59,28 +62,60 @@ def conclude_if_done(race: Round) -> None:
         play_bot(race, racing[0], until_ms=race.limit_ms or 0)
 
 
-def _standing(entrant: Entrant) -> tuple[int, ...]:
+def _as_raced(entrant: Entrant) -> tuple[int, ...]:
     """Lower is better: the quickest to clear, then the most cells, then not having left."""
     if entrant.finish == Finish.CLEARED:
         return 0, entrant.time_ms or 0
     return 1, -entrant.opened, entrant.finish == Finish.LEFT
 
 
+def _as_ruled(entrant: Entrant) -> tuple[int, ...]:
+    return (2,) if entrant.disqualified else _as_raced(entrant)
+
+
+def _place(entrants: list[Entrant], merit: Callable[[Entrant], tuple[int, ...]]) -> None:
+    merits = [merit(entrant) for entrant in entrants]
+    for entrant, own in zip(entrants, merits, strict=True):
+        entrant.place = 1 + sum(other < own for other in merits)
+        entrant.points = sum(other > own for other in merits)
+
+
 def _conclude(race: Round) -> None:
     if not Round.objects.filter(pk=race.pk, ended_at=None).update(ended_at=timezone.now()):
         return
+    race.entrants.update(bot_plan=None)
     entrants = list(race.entrants.all())
-    standings = [_standing(entrant) for entrant in entrants]
-    for entrant, own in zip(entrants, standings, strict=True):
-        entrant.place = 1 + sum(other < own for other in standings)
-        entrant.points = sum(other > own for other in standings)
-        entrant.bot_plan = None
     if race.rated:
+        _place(entrants, _as_raced)
         ratings.rate(entrants)
-    Entrant.objects.bulk_update(
-        entrants, ["place", "points", "bot_plan", "rating", "rating_change"]
-    )
+        Entrant.objects.bulk_update(entrants, ["rating", "rating_change", "rating_step"])
+    _settle(race, entrants)
     announce(race.room_id)
+
+
+def _settle(race: Round, entrants: list[Entrant]) -> None:
+    """Place a finished race. Its ratings count only while its winner's game does."""
+    _place(entrants, _as_ruled)
+    Entrant.objects.bulk_update(entrants, ["place", "points"])
+    if race.rated:
+        best = min(map(_as_raced, entrants))
+        winners = [entrant for entrant in entrants if _as_raced(entrant) == best]
+        in_doubt = any(winner.standing != Standing.COUNTED for winner in winners)
+        ratings.set_annulled(race, entrants, annulled=in_doubt)
+
+
+def follow_ruling(*, game: Game) -> None:
+    """Bring a race into line with the new standing of one of its games.
+
+    The player is locked by now, so the room cannot be. The round's row orders this with the end.
+    """
+    entered = Entrant.objects.filter(game=game)
+    races = Round.objects.filter(pk__in=entered.values("round"), kind=Kind.RACE)
+    if race := races.select_for_update(no_key=True).first():
+        entered.update(standing=game.standing)
+        if race.ended_at:
+            _settle(race, list(race.entrants.all()))
+            transaction.on_commit(partial(announce, race.room_id), robust=True)
 
 
 def play_bot(race: Round, bot: Entrant, *, until_ms: int) -> None:

@@ -11,7 +11,7 @@ from games.models import CUSTOM, Game, Standing
 from stats import leaderboards
 from stats.leaderboards import SUM, Leaderboard, Period
 from stats.models import UNRANKED, Placing, Platform, StreakDay, Totals
-from stats.ranking import why_never_ranked
+from stats.ranking import counts_for_stars, why_never_ranked
 from stats.streaks import runs_of
 
 Row = Totals | Platform | StreakDay | Placing
@@ -149,7 +149,7 @@ class Earnings:
         )
         if (bool(game.hints), time_ms) < (not best.star, best.best_ms):
             best.star, best.best_ms, best.game_id = not game.hints, time_ms, game.pk
-        counts = game.signed_in and not game.hints and game.standing == Standing.COUNTED
+        counts = counts_for_stars(game) and game.standing == Standing.COUNTED
         if counts and (best.ranked_at is None or ended_at < best.ranked_at):
             best.ranked_at, best.ranked_game_id = ended_at, game.pk
 

@@ -17,6 +17,11 @@ def why_not_ranked(game: Game) -> str | None:
     return None
 
 
+def counts_for_stars(game: Game) -> bool:
+    """Say whether a game is of the kind that the leaderboard of stars counts."""
+    return game.mode == "expedition" and game.won_clean and game.signed_in
+
+
 def why_never_ranked(game: Game) -> str | None:
     """As `why_not_ranked`, leaving out all that a moderator can change."""
     if not game.won:

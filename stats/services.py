@@ -6,6 +6,7 @@ from accounts.models import Player
 from core import broadcast
 from core.text import clean_title
 from games.models import DailyBoard, Game, Standing
+from rooms.results import follow_ruling
 from stats import bands, leaderboards, ledger
 from stats.models import LONGEST_GROUP_NAME, Group
 
@@ -21,6 +22,7 @@ def set_standing(*, game: Game, standing: str) -> bool:
     game.standing = standing
     # Asked again, since a guest may have been merged into an account while we waited.
     if changed and (player_id := stored.values_list("player", flat=True).first()):
+        follow_ruling(game=game)
         ledger.rebuild(player_id=player_id)
     return changed
 

@@ -21,12 +21,14 @@ class Pace(NamedTuple):
 PACES = (Pace(99, 9, 17), Pace(40, 12, 3.5), Pace(0, 16, 0))
 MOST_MOVES_A_SECOND = 14
 LEAST_MOVES = 20
+# The lowest platforms deal boards that a click or two can clear, in no time at all.
+LEAST_THREE_BV = 10
 
 
 def findings(board: Board, *, moves: int, ms: int) -> Iterator[Finding]:
     pace = next(pace for pace in PACES if board.mine_count >= pace.least_mines)
     seconds = max(ms, 1) / 1000
-    if board.three_bv / seconds > pace.most_three_bv_a_second:
+    if board.three_bv >= LEAST_THREE_BV and board.three_bv / seconds > pace.most_three_bv_a_second:
         yield Finding(
             Sign.SPEED,
             f"A board that needs {board.three_bv} opens (its 3BV) was cleared in {seconds:.2f} s: "

@@ -11,6 +11,7 @@ from moderation.models import AuditRecord, Case, Check, Notice
 from tests.games.support import SMALL, lose, start, win
 from tests.moderation import players
 from tests.moderation.support import acts, checked, play, ranked_games
+from tests.stats.support import start_platform
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.usefixtures("fair_play")
@@ -110,3 +111,17 @@ def test_a_win_queued_before_a_restart_is_checked_after_it(site, ada):
     game = play(ada)
     site.start()
     wait_until(lambda: Game.objects.get(pk=game.pk).standing == Standing.HELD)
+
+
+def test_a_suspect_star_leaves_the_leaderboard_and_still_unlocks_the_next_platform(ada):
+    game = win(start(ada, mode="expedition", platform=1), ms=100)
+    assert ranked_games() == {game.pk}
+    assert checked(game).standing == Standing.HELD
+    assert ranked_games() == set()
+    win(start_platform(ada, 2), hinted=True)
+    assert Check.objects.get().game == game
+
+
+def test_a_platform_that_a_click_or_two_clears_is_not_held_for_speed(ada):
+    game = checked(win(start_platform(ada, 1), ms=50))
+    assert (game.standing, game.fair_play.findings) == (Standing.COUNTED, [])

@@ -1,11 +1,14 @@
 """Reports, appeals and notices, and what becomes of them with their account."""
 
+import re
+from functools import partial
+
 import pytest
 from django.test import Client
 
 from accounts.exports import everything
 from accounts.models import Player
-from accounts.services import delete_account, merge_guest
+from accounts.services import delete_account, merge_guest, set_private
 from moderation import cases
 from moderation.models import Case, Notice, Report
 from moderation.views import GUEST_REPORTS_AN_HOUR, REPORTS_AN_HOUR
@@ -21,7 +24,7 @@ from tests.moderation.support import (
     play,
     ranked_games,
 )
-from tests.stats.support import start_daily
+from tests.stats.support import start_daily, start_platform, todays_daily
 
 
 def test_a_result_and_each_kind_of_name_can_be_reported_once(ada, bob):
@@ -167,3 +170,27 @@ def test_the_export_has_a_players_own_dealings_and_not_who_reported_them(desk, h
     assert not any(name in exported for name in ("Bob", "Mona"))
     assert everything(bob)["moderation"]["reports"][0]["text"] == "Bob's words"
     assert client_of(ada.user).get("/accounts/export/data.json").status_code == 200
+
+
+@pytest.mark.parametrize("board", ["times", "daily", "streaks", "stars"])
+def test_a_private_players_row_can_be_reported_and_gives_no_game_away(ada, bob, board):
+    set_private(user=ada.user, private=True)
+    begin = {"times": start, "stars": partial(start_platform, number=1)}.get(board, start_daily)
+    game, client = win(begin(ada), ms=31_337), client_of(bob.user)
+    link = re.search(r'href="(/report/row/[^"]+)"', client.get(f"/leaderboards/{board}/").text)[1]
+    page = client.get(link).text
+    assert str(game.pk) not in page
+    assert "31.337" not in page
+    assert client.post(link).url.startswith(f"/leaderboards/{board}/")
+    assert Case.objects.get().game == game
+
+
+def test_a_row_that_is_not_there_cannot_be_reported(ada, client):
+    lose(start_daily(ada))
+    for row in (f"{todays_daily().key}/{ada.pk}", f"%00/{ada.pk}", f"stars/{10**30}"):
+        assert client.post(f"/report/row/{row}/").status_code == 404
+
+
+def test_a_second_attempt_that_keeps_a_streak_can_be_reported(ada, bob):
+    lose(start_daily(ada))
+    assert cases.report(thing=win(start_daily(ada)), reporter=bob, text="")
