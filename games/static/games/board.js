@@ -5,7 +5,7 @@ import { listenToKeys } from "./keys.js";
 import { listenToMouse } from "./mouse.js";
 import { moveFor } from "./moves.js";
 import { Notes } from "./notes.js";
-import { make, nameOf, Surface } from "./surface.js";
+import { make, nameOf, Surface, update } from "./surface.js";
 import { listenToTouch } from "./touch.js";
 import { Viewport } from "./viewport.js";
 
@@ -86,8 +86,8 @@ export function createBoard(element, config) {
     setTimeout(() => surface.describe((index) => (hidden ? "" : notes.spoken(index))));
     notes.write(surface);
     if (cursorMark.classList.contains("shown")) surface.pin(cursorMark, cursor);
-    surface.tell("aria-activedescendant", surface.slots[cursor].element.id);
-    surface.tell("aria-readonly", String(!playable()));
+    surface.grid.setAttribute("aria-activedescendant", surface.slots[cursor].element.id);
+    update(surface.grid, { ariaReadOnly: !playable() });
     onDraw?.({
       minesLeft: field.minesLeft,
       zoomed: viewport.zoomed,

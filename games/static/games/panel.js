@@ -1,5 +1,7 @@
 // The parts of a table around the board: the veil, the message line, the link's state, the result.
 
+import { update } from "./surface.js";
+
 const SLOW_PING_MS = 120;
 const COPIED_MS = 2000;
 const SIDE_BY_SIDE_PX = 880;
@@ -32,18 +34,17 @@ export function createPanel(root) {
   let pings = [];
 
   function offer(button, choice) {
-    button.hidden = !choice;
-    button.textContent = choice?.label ?? "";
+    update(button, { hidden: !choice, textContent: choice?.label ?? "" });
     button.onclick = choice?.action ?? null;
   }
 
   function write(name, text) {
-    if (parts[name].textContent !== String(text)) parts[name].textContent = text;
+    update(parts[name], { textContent: text });
   }
 
   function say(text = "", { tone = "", choice } = {}) {
     write("text", text);
-    parts.message.dataset.tone = tone;
+    update(parts.message.dataset, { tone });
     offer(parts.offer, choice);
     lower();
     if (!text || root.classList.contains("wide")) return;
@@ -89,7 +90,7 @@ export function createPanel(root) {
     },
     veil(cover) {
       const focused = parts.veil.contains(document.activeElement);
-      parts.veil.hidden = !cover;
+      update(parts.veil, { hidden: !cover });
       write("veilTitle", cover?.title ?? "");
       write("veilText", cover?.text ?? "");
       offer(parts.veilButton, cover?.choice);

@@ -27,6 +27,13 @@ export function make(tag, className, attributes = {}) {
   return element;
 }
 
+/** Set properties that differ. Setting one again would restyle it, or make a screen reader repeat. */
+export function update(target, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (String(target[name]) !== String(value)) target[name] = value;
+  }
+}
+
 let surfaces = 0;
 
 export class Surface {
@@ -129,11 +136,6 @@ export class Surface {
     if (sunk !== slot.sunk) slot.element.toggleAttribute("data-pressed", sunk);
     slot.cell = cell;
     slot.sunk = sunk;
-  }
-
-  /** Set one of the grid's attributes. Setting it again would make a screen reader repeat it. */
-  tell(name, value) {
-    if (this.grid.getAttribute(name) !== value) this.grid.setAttribute(name, value);
   }
 
   /** Name each cell for screen readers. `noteOn(index)` adds to its name. */

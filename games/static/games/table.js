@@ -9,6 +9,7 @@ import { coverFor } from "./covers.js";
 import { differences } from "./field.js";
 import { createPanel } from "./panel.js";
 import { playSound, wakeSound } from "./sound.js";
+import { update } from "./surface.js";
 
 const HINTS = 3;
 // A shorter drop passes unseen. After a longer one the server has stopped the clock.
@@ -64,8 +65,7 @@ export function createTable(root, initial) {
     onHover,
     onDraw({ minesLeft, zoomed, zoomable }) {
       panel.write("counter", minesLeft);
-      parts.zoom.toggleAttribute("hidden", !zoomable);
-      if (parts.zoom.ariaPressed !== String(zoomed)) parts.zoom.ariaPressed = zoomed;
+      update(parts.zoom, { hidden: !zoomable, ariaPressed: zoomed });
     },
   });
   const stoppable = () => (mine() && game?.can_pause ? game : null);
@@ -83,18 +83,22 @@ export function createTable(root, initial) {
     board.setReadOnly(spectating);
     if (phase === "playing" && (!cover || !canPause())) clock.run();
     else if (phase === "playing") clock.stop();
-    root.dataset.status = phase === "ended" ? game.end.status : phase;
-    root.dataset.game = link.game ?? "";
-    root.dataset.pending = link.pending.length;
+    const status = phase === "ended" ? game.end.status : phase;
+    const unstarted = phase === "ready" && !config.firstClick;
+    update(root.dataset, { status, game: link.game ?? "", pending: link.pending.length });
     parts.clockBox.classList.toggle("concealed", preferences.hide_clock && phase !== "ended");
-    parts.restart.hidden = !config.start || spectating || (phase === "ready" && !config.firstClick);
-    parts.modes.hidden = spectating;
-    parts.hint.hidden = spectating || hintsLeft() === null;
-    parts.hint.ariaDisabled = !mine() || stopped || !hintsLeft();
+    update(parts.restart, { hidden: !config.start || spectating || unstarted });
+    update(parts.modes, { hidden: spectating });
+    update(parts.hint, {
+      hidden: spectating || hintsLeft() === null,
+      ariaDisabled: !mine() || stopped || !hintsLeft(),
+    });
+    update(parts.pause, {
+      hidden: spectating || !canPause(),
+      ariaDisabled: !mine(),
+      ariaPressed: mine() && stopped,
+    });
     panel.write("hints", hintsLeft() ?? "");
-    parts.pause.hidden = spectating || !canPause();
-    parts.pause.ariaDisabled = !mine();
-    parts.pause.ariaPressed = mine() && stopped;
     panel.write("viewers", game?.viewers ? `${game.viewers} watching` : "");
   }
 
