@@ -23,6 +23,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
+SESSION_ENGINE = "accounts.sessions"
 # A streak should not end at a sign-in page.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 GUEST_DAYS = environment.number("BEACONFIELD_GUEST_DAYS", 90, least=1)
