@@ -9,9 +9,13 @@ JOINERS = "\u200c\u200d"
 BYTE_ORDER_MARK = "\ufeff"
 
 
+def tidy_title(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text.replace(BYTE_ORDER_MARK, "")).split())
+
+
 def clean_title(text: str, *, longest: int) -> str:
     """Return a one-line name with its spaces tidied, or say what is wrong with it."""
-    title = " ".join(unicodedata.normalize("NFC", text.replace(BYTE_ORDER_MARK, "")).split())
+    title = tidy_title(text)
     if len(title) > longest:
         raise ValidationError(f"Use at most {longest} characters; this has {len(title)}.")
     for character in title:

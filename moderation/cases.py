@@ -12,7 +12,7 @@ from accounts.models import Player
 from games.models import Game, Standing
 from moderation.audit import clean_words
 from moderation.models import LONGEST_STATEMENT, Act, Case, Notice, Report, Topic
-from moderation.subjects import Named, Subject, subject_of
+from moderation.subjects import Named, Subject, is_result, subject_of
 from stats import ledger
 
 
@@ -70,8 +70,8 @@ def tell(subject: Subject, text: str, *, good_news: bool = False) -> None:
 def why_not_reportable(thing: Game | Named, reporter: Player | None) -> str | None:
     if isinstance(thing, Game):
         # A second attempt at a Daily is practice, but keeps a streak.
-        if not thing.won or (thing.practice and not thing.attempt):
-            return "Only a win that counts for something can be reported."
+        if not is_result(thing) or (thing.practice and not thing.attempt):
+            return "Only a win that counts for something, or a game in a race, can be reported."
         if thing.standing == Standing.DISQUALIFIED:
             return "This result is disqualified already."
     if reporter and subject_of(thing).player == reporter:

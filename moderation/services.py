@@ -21,7 +21,7 @@ from games.modes import Deal, first_open
 from games.visibility import daily_is_secret
 from moderation import audit, cases, rights
 from moderation.models import Act, Case
-from moderation.subjects import Named, Subject, subject_of
+from moderation.subjects import Named, Subject, is_result, subject_of
 from rooms import services as rooms
 from rooms.models import Room
 from stats import ledger
@@ -33,8 +33,10 @@ def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
     rights.require(by, rights.JUDGE)
     game = cases.locked(game)
     rights.check_may_judge(by, game.player)
-    if not game.won or game.player is None:
-        raise ValidationError("Only one player's win can be judged.")
+    if not is_result(game) or game.player is None:
+        raise ValidationError("Only one player's win can be judged, or their game in a race.")
+    if not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists():
+        raise ValidationError("You were in this race. Leave it to another moderator.")
     return game, subject_of(game)
 
 

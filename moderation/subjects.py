@@ -30,6 +30,11 @@ def seconds(ms: int | None) -> str:
     return "–" if ms is None else f"{ms / 1000:,.3f} s"
 
 
+def is_result(game: Game) -> bool:
+    """Say whether a game can earn anything. A race can be won without clearing its board."""
+    return game.won or (game.mode == "race" and not game.running)
+
+
 def game_kind(game: Game) -> str:
     level = game.get_level_display()
     if game.daily and game.attempt:

@@ -13,7 +13,7 @@ from games.models import DailyBoard, Game, Standing
 from moderation import rights, services
 from moderation.forms import ReasonForm, RenameForm, SuspendForm
 from moderation.models import Case
-from moderation.subjects import subject_of, thing_of
+from moderation.subjects import is_result, subject_of, thing_of
 from rooms.models import Room
 from stats.models import Group
 
@@ -99,7 +99,7 @@ DISQUALIFY = _on_result(
     done="Disqualified",
     effect="The game earns no record, star, rank, rating or streak day. Its player is told why.",
     service=services.disqualify,
-    offered=lambda game: game.won and game.player is not None and not _is_out(game),
+    offered=lambda game: is_result(game) and game.player is not None and not _is_out(game),
     harsh=True,
 )
 UPHOLD = _on_result(

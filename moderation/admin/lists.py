@@ -15,7 +15,7 @@ from django.http import HttpRequest
 
 from accounts.lookalikes import name_key
 from accounts.models import Player, User
-from core.text import BYTE_ORDER_MARK
+from core.text import tidy_title
 
 PAGES_AHEAD = 9
 MOST_NAMESAKES = 20
@@ -112,7 +112,7 @@ class ReadOnlyList(admin.ModelAdmin[Any]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        term = search_term.replace(BYTE_ORDER_MARK, "").strip()
+        term = tidy_title(search_term)
         return queryset.filter(self.matching(request, term)) if term else queryset, False
 
     def get_paginator(  # type: ignore[override]

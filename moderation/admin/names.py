@@ -7,9 +7,11 @@ from django.http import HttpRequest
 
 from accounts.lookalikes import name_key
 from accounts.models import User
+from core.refusals import Refusal
 from moderation.admin import deeds
 from moderation.admin.desk import Desk
 from moderation.admin.lists import choice_filter, players_named
+from rooms.codes import read_code
 from rooms.models import Room
 from stats.models import Group
 
@@ -76,4 +78,8 @@ class RoomAdmin(Desk):
     ordering = ("-pk",)
 
     def matching(self, request: HttpRequest, term: str) -> Q:
-        return Q(name__icontains=term) | Q(code__iexact=term) | Q(creator__in=players_named(term))
+        named = Q(name__icontains=term) | Q(creator__in=players_named(term))
+        try:
+            return named | Q(code=read_code(term))
+        except Refusal:
+            return named

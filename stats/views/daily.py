@@ -20,6 +20,7 @@ from stats.charts import spread_of
 from stats.choices import Choice, day_of, level_of
 from stats.circles import groups_of
 from stats.display import live_table
+from stats.earnings import earns
 from stats.months import Month
 from stats.streaks import streak_of
 from stats.views.common import Context, account_of, options_of, page
@@ -87,7 +88,7 @@ def _attempts(player: Player | None, day: date) -> list[Game]:
 
 def _most_telling(attempts: list[Game]) -> Game | None:
     """Return the first win, or else the first attempt."""
-    return min(attempts, key=lambda game: not game.won, default=None)
+    return min(attempts, key=lambda game: not earns(game), default=None)
 
 
 def _config(day: date, level: Level, game: Game | None) -> Context:

@@ -8,7 +8,9 @@ from games import days
 from games.models import DailyBoard, Game
 from moderation import cases
 from moderation.models import AuditRecord, Case, DailyResult
+from rooms.models import Room
 from stats import circles
+from stats.models import Group
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import act, admin_url, listed, make_room
 from tests.stats.support import start_daily, stored_daily
@@ -105,3 +107,11 @@ def test_a_case_page_has_the_evidence_the_reports_and_the_players_history(desk, 
     page = desk.get(admin_url(Case.objects.get())).text
     for expected in ("Look at move 4.", "An earlier offence.", "1.234 s", 'class="replay"'):
         assert expected in page
+
+
+def test_a_room_or_a_group_is_found_however_its_name_or_code_is_typed(desk, ada):
+    room, group = make_room(ada, "Café crew"), circles.create_group(owner=ada, name="Café crew")
+    for typed in ("café  crew", "Café\xa0crew", "Cafe\u0301 crew"):
+        assert (listed(desk, Room, q=typed), listed(desk, Group, q=typed)) == ([room], [group])
+    for typed in ("bcd fgh", f"https://example.org{room.get_absolute_url()}"):
+        assert listed(desk, Room, q=typed) == [room]

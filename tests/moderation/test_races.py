@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from accounts.services import delete_account, set_private
 from games.models import Standing
@@ -11,8 +12,8 @@ from moderation.models import Case, Check
 from rooms.models import Rating
 from rooms.ratings import ladder
 from tests.games.support import lose, make_player, win
-from tests.moderation.support import checked, client_of
-from tests.rooms.support import game_of, make_room, places, quick_room, run_race, words
+from tests.moderation.support import act, admin_url, checked, client_of
+from tests.rooms.support import game_of, make_room, open_cells, places, quick_room, run_race, words
 from tests.rooms.test_faults import at_once
 
 FRESH = pytest.approx((25, 25 / 3, 0, 0))
@@ -71,6 +72,25 @@ def test_disqualifying_the_loser_costs_the_winner_nothing(ada, bob, mona):
     earned = rating_of(ada), rating_of(bob)
     services.disqualify(game=second, by=mona, reason="A solver.")
     assert (rating_of(ada), rating_of(bob)) == earned
+
+
+def test_a_race_won_on_cells_can_be_reported_and_disqualified(ada, bob, desk):
+    race = run_race(quick_room(ada, bob))
+    open_cells(game_of(race, ada), 3)
+    game = lose(game_of(race, ada))
+    lose(game_of(race, bob))
+    path, his = f"/report/game/{game.pk}/", client_of(bob.user)
+    assert path in his.get(race.room.get_absolute_url()).text
+    his.post(path)
+    assert "/act/disqualify/" in desk.get(admin_url(Case.objects.get())).text
+    act(desk, "disqualify", Case.objects.get())
+    assert (rating_of(ada), places(race)) == (FRESH, {"Ada": 2, "Bob": 1})
+
+
+def test_a_moderator_cannot_judge_the_rival_who_beat_them(ada, mona):
+    _, game = match(ada, mona.player)
+    with pytest.raises(ValidationError, match="You were in this race"):
+        services.disqualify(game=game, by=mona, reason="Too good.")
 
 
 def test_a_ruling_works_after_the_rival_has_deleted_their_account(ada, bob, mona):

@@ -298,3 +298,11 @@ def test_a_disqualified_platform_shows_no_star_and_no_summit(client, ada):
     result = client.get(f"/games/{game.pk}/result/").text
     assert "★ Star" not in result
     assert "summit" not in result
+
+
+def test_a_disqualified_daily_is_not_ticked_off(client, ada):
+    game = win(start_daily(ada))
+    client.force_login(ada.user)
+    assert "<small>✓" in client.get("/daily/").text
+    set_standing(game=game, standing="disqualified")
+    assert "<small>Not won yet" in client.get("/daily/").text
