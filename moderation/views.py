@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.models import User
+from accounts.models import Player, User
 from accounts.returning import return_path
 from accounts.views.forms import bound
 from accounts.visitors import ensure_player, player_of, visitor_of
@@ -87,7 +87,7 @@ def report_row(request: HttpRequest, board: str, player_id: int) -> HttpResponse
     if "\0" in board:
         raise Http404
     rows = Placing.objects.filter(score__lt=UNRANKED).select_related("game__player__user")
-    row = get_object_or_404(rows, board=board, player=player_id)
+    row = get_object_or_404(rows, board=board, player=get_object_or_404(Player, pk=player_id))
     back = return_path(request) or "/leaderboards/"
     return _report(request, row.game, back=back, title="their result on this leaderboard")
 
