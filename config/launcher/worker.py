@@ -18,6 +18,16 @@ logger = logging.getLogger("config.launcher.worker")
 REQUEST_PATIENCE_SECONDS = 10
 
 
+def _shorten_pauses() -> None:
+    # What start-up made lives for good, so the collector need not walk it during play.
+    gc.freeze()
+    # A full collection walks every socket's objects and stops all play meanwhile: make it rare.
+    gc.set_threshold(5_000)
+    # The loop gives up the interpreter at each read and write, and a thread that is rendering a
+    # page would keep it for 5 ms every time.
+    sys.setswitchinterval(0.0005)
+
+
 async def _finish_requests(server: Any) -> None:
     deadline = time.monotonic() + REQUEST_PATIENCE_SECONDS
     while time.monotonic() < deadline:
@@ -41,8 +51,7 @@ async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket
     # Adopted here, since Daphne's own `fd:` endpoint takes every socket for IPv4.
     port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedHTTPFactory(server))
     listener.close()
-    # What start-up made lives for good, so the collector need not walk it during play.
-    gc.freeze()
+    _shorten_pauses()
     with contextlib.suppress(BrokenPipeError):
         line.send(b"!")
 

@@ -74,7 +74,8 @@ class LiveGame:
         self.released = False
         self.keeper: Follower | None = None
         """The socket here whose tab controls the clock."""
-        self.changed_at = time.monotonic()
+        self.confirmed_at = time.monotonic()
+        """When this was last known to match the database."""
         self._started = 0.0
         self._stale = True
         self._lock = asyncio.Lock()
@@ -174,7 +175,7 @@ class LiveGame:
         hint: Message | None = None,
     ) -> None:
         self.number = self.play.number
-        self.changed_at = time.monotonic()
+        self.confirmed_at = time.monotonic()
         if entry.kind not in STOPS:
             self.keeper = by
         if self.audience.followers:

@@ -1,12 +1,13 @@
 """The games that this worker's sockets follow, and the chores that keep them true."""
 
+import heapq
 import time
 from collections import Counter
 from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from core import broadcast
@@ -15,9 +16,10 @@ from core.lifecycle import in_every_worker
 from core.refusals import Refusal
 from games.live import clock
 from games.live.game import LiveGame
-from games.models import Game, Outcome
+from games.models import Game, Move, Outcome
 
 RESYNC_SECONDS = 3
+MOST_RESYNCED_AT_ONCE = 250
 
 live_games: dict[UUID, LiveGame] = {}
 _holders: Counter[UUID] = Counter()
@@ -59,21 +61,25 @@ async def store_heartbeats() -> None:
 
 def _latest_numbers(game_ids: Collection[UUID]) -> dict[UUID, int]:
     running = Game.objects.filter(pk__in=game_ids, status=Outcome.PLAYING)
-    return dict(running.values("pk").annotate(last=Max("moves__number")).values_list("pk", "last"))
+    last = Move.objects.filter(game=OuterRef("pk")).order_by("-number").values("number")[:1]
+    return dict(running.values_list("pk", Subquery(last)))
 
 
 async def resync() -> None:
     """Catch quiet games up with the database, in case a broadcast was lost."""
-    quiet_since = time.monotonic() - RESYNC_SECONDS
+    now = time.monotonic()
     quiet = []
     for live in live_games.values():
         live.audience.count_viewers()
-        if live.number and live.record.running and live.changed_at < quiet_since:
+        if live.number and live.record.running and now - live.confirmed_at > RESYNC_SECONDS:
             quiet.append(live)
     if not quiet:
         return
+    # Thousands of idle tabs take turns, so that they cost a busy worker little.
+    quiet = heapq.nsmallest(MOST_RESYNCED_AT_ONCE, quiet, key=lambda live: live.confirmed_at)
     latest = await in_database(_latest_numbers, [live.id for live in quiet])
     for live in quiet:
+        live.confirmed_at = now
         try:
             if latest.get(live.id) != live.number or clock.seems_deserted(live):
                 await live.load()
