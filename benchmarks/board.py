@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -51,6 +52,13 @@ PROBE = """() => {
   }, true);
   addEventListener("mousedown", () => stop());
 }"""
+FIXED_WORK = """() => Math.min(...Array.from({ length: 7 }, () => {
+  const began = performance.now();
+  let sum = 0;
+  for (let step = 0; step < 5e6; step++) sum = (Math.imul(sum, 31) + step) | 0;
+  window.sum = sum;
+  return performance.now() - began;
+}))"""
 CASCADE = """async (text) => {
   const { tableOf } = await import(document.querySelector("script[src$='/table.js']").src);
   const { board } = tableOf();
@@ -113,11 +121,33 @@ def time_cascades(page: Page) -> list[float]:
     return take_samples(page)
 
 
+def spare_a_core() -> int | None:
+    """Keep this process and its children off one core, where the system allows, and return it.
+
+    The slowed thread spins. On a shared core it would also wait for the server, the driver and
+    the software compositor, and that wait would be charged to the page.
+    """
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+    if len(cores) < 2:
+        return None
+    os.sched_setaffinity(0, cores - {max(cores)})
+    return max(cores)
+
+
+def move_pages_to(core: int, browser: Browser) -> None:
+    for process in browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")[
+        "processInfo"
+    ]:
+        if process["type"] == "renderer":
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(process["id"], {core})  # Its main thread alone.
+
+
 def p95(times: list[float]) -> float:
     return sorted(times)[math.ceil(0.95 * len(times)) - 1]
 
 
-def measure(browser: Browser, site: Site) -> dict[str, Any]:
+def measure(browser: Browser, site: Site, core: int | None) -> dict[str, Any]:
     url = f"{site.url}/?level=hard"
     size = first_load_kb(browser, url)
     page = browser.new_page(**DESKTOP)
@@ -125,8 +155,13 @@ def measure(browser: Browser, site: Site) -> dict[str, Any]:
     page.locator("[data-x='15'][data-y='8']").click()
     page.wait_for_selector("[data-state='0']")
     page.evaluate(PROBE)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    throttle = page.context.new_cdp_session(page)
+    throttle.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    if core is not None:
+        move_pages_to(core, browser)
     inputs, cascades = time_inputs(page), time_cascades(page)
+    slowed = page.evaluate(FIXED_WORK)
+    throttle.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     return {
         "paint_p95_ms": max(p95(inputs), p95(cascades)),
         "input_median_ms": median(inputs),
@@ -134,6 +169,7 @@ def measure(browser: Browser, site: Site) -> dict[str, Any]:
         "cascade_median_ms": median(cascades),
         "cascade_p95_ms": p95(cascades),
         "first_load_kb": size,
+        "measured_slowdown": slowed / page.evaluate(FIXED_WORK),
         "load_average": os.getloadavg()[0],
     }
 
@@ -143,6 +179,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the site is stopped too.
+    core = spare_a_core()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         Path(scratch).chmod(0o755)  # Under root, PostgreSQL runs as another user.
         private = {"BEACONFIELD_DATA": f"{scratch}/data", "DATABASE_URL": "", "REDIS_URL": ""}
@@ -151,7 +188,7 @@ def main() -> None:
             browser = playwright.chromium.launch(
                 executable_path=installed_chromium(), args=["--disable-gpu"]
             )
-            figures = measure(browser, site.start())
+            figures = measure(browser, site.start(), core)
         finally:
             site.stop()
     shown = {name: round(value, 1) for name, value in figures.items()}
