@@ -82,12 +82,16 @@ export function createBoard(element, config) {
       const seat = cell === BEACON ? field.ownerOf(index) : 0;
       surface.show(index, cell, sunk, seat, shake?.cells.includes(index) ? sway : 0);
     });
-    // Words cost as much as tiles, and nobody sees them, so they follow the frame.
-    setTimeout(() => surface.describe((index) => (hidden ? "" : notes.spoken(index))));
     notes.write(surface);
     if (cursorMark.classList.contains("shown")) surface.pin(cursorMark, cursor);
     surface.grid.setAttribute("aria-activedescendant", surface.slots[cursor].element.id);
     update(surface.grid, { ariaReadOnly: !playable() });
+    setTimeout(report);
+  }
+
+  // Names and the counter's layout cost more than the tiles do, so they follow the frame.
+  function report() {
+    surface.describe((index) => (hidden ? "" : notes.spoken(index)));
     onDraw?.({
       minesLeft: field.minesLeft,
       zoomed: viewport.zoomed,

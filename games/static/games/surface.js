@@ -6,6 +6,7 @@ import { tileSet } from "./tiles.js";
 
 // The largest canvas that Safari on a phone will draw.
 const MOST_PIXELS = 16_000_000;
+const DENSE = 1.5;
 const STONES = ["#0", "#1", "#2"];
 const COMMON_TILES = [..."_012345678", "F0"];
 const NAMES = {
@@ -39,7 +40,9 @@ let surfaces = 0;
 export class Surface {
   #id = `board${++surfaces}`;
   #canvas = make("canvas", "", { "aria-hidden": "true" });
-  #pen = this.#canvas.getContext("2d", { alpha: false });
+  // Small tiles are copied as pixels, in half the time of drawing them. Large ones suit the GPU.
+  #copies = devicePixelRatio < DENSE;
+  #pen = this.#canvas.getContext("2d", { alpha: false, willReadFrequently: this.#copies });
   #effects = make("div", "board-effects");
   #look = "";
   #shape = "";
@@ -108,7 +111,7 @@ export class Surface {
     this.#look = look;
     this.size = wanted / devicePixelRatio;
     this.pixels = Math.min(wanted, Math.floor(Math.sqrt(MOST_PIXELS / this.slots.length)));
-    this.tile = tileSet(this.pixels, dark);
+    this.tile = tileSet(this.pixels, dark, this.#copies);
     this.#canvas.width = this.columns * this.pixels;
     this.#canvas.height = this.rows * this.pixels;
     this.#pen.imageSmoothingEnabled = false;
@@ -150,11 +153,11 @@ export class Surface {
   #stamp({ column, row }, name, shift) {
     const side = this.pixels;
     const [x, y] = [column * side, row * side];
-    if (shift === 0) return this.#pen.drawImage(this.tile(name), x, y);
-    const kept = side - Math.abs(shift);
-    this.#pen.fillRect(x, y, side, side);
-    const [from, to] = [Math.max(-shift, 0), x + Math.max(shift, 0)];
-    this.#pen.drawImage(this.tile(name), from, 0, kept, side, to, y, kept, side);
+    const tile = this.tile(name);
+    const [from, kept] = [Math.max(-shift, 0), side - Math.abs(shift)];
+    if (shift) this.#pen.fillRect(x, y, side, side);
+    if (this.#copies) this.#pen.putImageData(tile, x + shift, y, from, 0, kept, side);
+    else this.#pen.drawImage(tile, from, 0, kept, side, x + shift + from, y, kept, side);
   }
 
   /** Put a decoration over a cell. It follows the cell through any zoom. */

@@ -168,18 +168,22 @@ function draw(pen, size, palette, name) {
 }
 
 /**
- * Return a function from a tile's name to its bitmap, `size` device pixels square.
+ * Return a function from a tile's name to its bitmap or its pixels, `size` device pixels square.
  *
  * Names are a cell's character, with the stone (`#0`–`#2`) or seat (`F0`–`F7`) after it, and `_`
  * for a pressed block.
  */
-export function tileSet(size, dark) {
+export function tileSet(size, dark, asPixels) {
   const made = new Map();
   return (name) => {
     if (!made.has(name)) {
       const canvas = new OffscreenCanvas(size, size);
-      draw(canvas.getContext("2d", { alpha: false }), size, dark ? DARK : LIGHT, name);
-      made.set(name, canvas.transferToImageBitmap());
+      const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: asPixels });
+      draw(pen, size, dark ? DARK : LIGHT, name);
+      made.set(
+        name,
+        asPixels ? pen.getImageData(0, 0, size, size) : canvas.transferToImageBitmap(),
+      );
     }
     return made.get(name);
   };
