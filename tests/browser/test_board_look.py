@@ -14,6 +14,7 @@ from tests.browser.table import (
     win_by_clicking,
 )
 from tests.support.browser import assert_accessible
+from tests.support.waiting import wait_until
 
 PIXEL = """([x, y]) => {
   const canvas = document.querySelector(".board canvas");
@@ -53,7 +54,7 @@ def test_the_board_follows_the_systems_theme_as_it_changes(new_page):
     page = open_game(new_page)
     assert not floor_is_dark(page)
     page.emulate_media(color_scheme="dark")
-    assert floor_is_dark(page)
+    wait_until(lambda: floor_is_dark(page), seconds=30)
 
 
 def test_settings_override_the_theme_the_size_the_layout_and_the_clock(new_page):
