@@ -100,6 +100,7 @@ class _Relay:
 _listeners: dict[str, set[Listener]] = {}
 _loop: asyncio.AbstractEventLoop | None = None
 _relay: _Relay | None = None
+_diversion: Callable[[str, Message], None] | None = None
 
 
 def start() -> None:
@@ -109,6 +110,12 @@ def start() -> None:
     if layer := get_channel_layer():
         _relay = _Relay(layer)
         spawn(_relay.run())
+
+
+def divert(carrier: Callable[[str, Message], None]) -> None:
+    """Hand all that this process publishes to `carrier`, for another process to publish."""
+    global _diversion
+    _diversion = carrier
 
 
 def subscribe(topic: str, listener: Listener) -> None:
@@ -127,8 +134,10 @@ def unsubscribe(topic: str, listener: Listener) -> None:
 
 def publish(topic: str, message: Message) -> None:
     """Send JSON-like data to the topic's listeners everywhere. Safe from any thread or command."""
-    if _loop:
-        _loop.call_soon_threadsafe(_publish_on_loop, topic, message)
+    if _diversion:
+        _diversion(topic, message)
+    elif _loop:
+        _loop.call_soon_threadsafe(publish_on_loop, topic, message)
     elif layer := get_channel_layer():
         try:
             async_to_sync(layer.group_send)(topic, _envelope(topic, message, "command"))
@@ -146,7 +155,7 @@ def publish_elsewhere(topic: str, message: Message) -> None:
         _relay.send(topic, message)
 
 
-def _publish_on_loop(topic: str, message: Message) -> None:
+def publish_on_loop(topic: str, message: Message) -> None:
     _deliver(topic, message)
     publish_elsewhere(topic, message)
 

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, close_old_connections
@@ -14,6 +15,7 @@ DATABASE_AWAY = (OperationalError, InterfaceError)
 
 # Channels' own helper shares one thread among all consumers, so one slow call holds up the rest.
 _threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="database")
+_job_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="job")
 
 
 def releasing_connection(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -24,6 +26,10 @@ def releasing_connection(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwa
         close_old_connections()
 
 
+def on_a_thread(call: Callable[[], T], *, is_job: bool = False) -> Future[T]:
+    return (_job_threads if is_job else _threads).submit(releasing_connection, call)
+
+
 async def in_database(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Run ORM code on a thread that neither serves pages nor writes moves."""
-    return await asyncio.wrap_future(_threads.submit(releasing_connection, work, *args, **kwargs))
+    return await asyncio.wrap_future(on_a_thread(partial(work, *args, **kwargs)))

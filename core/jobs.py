@@ -5,14 +5,14 @@ A job finds its work in the database, so a run that a crash cut short is made go
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar
 
 from django.utils import timezone
 
-from core.database import in_database, releasing_connection
+from core.clerk.desk import job_in_clerk
+from core.database import in_database
 from core.models import Job
 from core.tasks import spawn
 
@@ -31,7 +31,6 @@ class Periodic:
 
 registry: dict[str, Periodic] = {}
 _running_here: set[str] = set()
-_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="job")
 
 
 def periodic(name: str, *, seconds: float) -> Callable[[Work], Work]:
@@ -72,7 +71,7 @@ _bookkeeping = asyncio.Lock()
 
 async def _run(name: str) -> None:
     try:
-        await asyncio.wrap_future(_threads.submit(releasing_connection, registry[name].work))
+        await job_in_clerk(registry[name].work)
     finally:
         async with _bookkeeping:
             _running_here.discard(name)

@@ -45,8 +45,7 @@ async def stop() -> None:
         for socket in open_sockets:
             socket.hang_up(Close.TRY_AGAIN)
         await asyncio.sleep(0.02)
-    for pool in (workshop.quick, workshop.slow, workshop.background):
-        await asyncio.to_thread(pool.close)
+    await asyncio.to_thread(workshop.close_all)
 
 
 def with_background(application: Application) -> Application:

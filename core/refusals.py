@@ -21,6 +21,9 @@ class Refusal(Exception):
         self.message = message
         self.details = details
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.code, self.message), vars(self)
+
 
 def quoted(value: object) -> str:
     text = repr(value)

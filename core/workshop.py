@@ -77,3 +77,8 @@ class Workshop:
 quick = Workshop(processes=2, niceness=2)
 slow = Workshop(processes=2, niceness=10)
 background = Workshop(processes=1, niceness=15)
+
+
+def close_all() -> None:
+    for pool in (quick, slow, background):
+        pool.close()

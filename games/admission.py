@@ -64,8 +64,7 @@ def admit_player(visitor: Visitor, address: str) -> Player:
     return player
 
 
-def start_for(visitor: Visitor, deal: Deal, game_id: UUID, *, tab: int, address: str) -> Game:
-    player = admit_player(visitor, address)
+def start_for(player: Player, deal: Deal, game_id: UUID, *, tab: int) -> Game:
     try:
         return services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
     except Player.DoesNotExist:

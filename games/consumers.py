@@ -10,6 +10,7 @@ from django.db import IntegrityError
 from accounts.sockets import VisitorSocket
 from core import broadcast
 from core.broadcast import Message
+from core.clerk.desk import in_clerk
 from core.database import in_database
 from core.limits import Allowance
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
@@ -86,9 +87,8 @@ class PlaySocket(VisitorSocket):
         self._spend()
         try:
             deal = await mode.deal(self.visitor, message)
-            game = await in_database(
-                admission.start_for, self.visitor, deal, game_id, tab=self.tab, address=self.address
-            )
+            player = await in_database(admission.admit_player, self.visitor, self.address)
+            game = await in_clerk(admission.start_for, player, deal, game_id, tab=self.tab)
         except (Refusal, IntegrityError):
             # A resent start is rare, so it is looked for only once the ordinary way has failed.
             if not await in_database(admission.game_exists, game_id):

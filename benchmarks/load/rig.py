@@ -92,5 +92,5 @@ def running_site() -> Iterator[Rig]:
             finally:
                 site.stop()
                 schema.disconnect()
-            if '"level": "error"' in site.log:
-                raise SystemExit(f"The site logged errors:\n{site.log[-4000:]}")
+                if '"level": "error"' in site.log:
+                    raise SystemExit(f"The site logged errors:\n{site.log[:4000]}")

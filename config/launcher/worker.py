@@ -39,6 +39,7 @@ async def _finish_requests(server: Any) -> None:
 
 async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket.socket) -> None:
     from core import lifecycle
+    from core.clerk import desk
 
     from .limits import BoundedHTTPFactory
 
@@ -47,6 +48,7 @@ async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket
     loop.add_signal_handler(signal.SIGTERM, stopping.set)
     loop.add_reader(line, stopping.set)
 
+    await desk.start()
     await lifecycle.start()
     # Adopted here, since Daphne's own `fd:` endpoint takes every socket for IPv4.
     port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedHTTPFactory(server))
@@ -59,7 +61,7 @@ async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket
     loop.remove_reader(line)
     port.stopListening()
     await lifecycle.stop()
-    await _finish_requests(server)
+    await asyncio.gather(desk.stop(), _finish_requests(server))
 
 
 def main(listener: socket.socket, line: socket.socket) -> None:

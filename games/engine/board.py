@@ -46,8 +46,11 @@ class Board:
 
     @cached_property
     def mines(self) -> frozenset[Cell]:
+        return frozenset(self._list_mines())
+
+    def _list_mines(self) -> list[Cell]:
         cells = self.grid.cells
-        return frozenset(cells[i] for i, number in enumerate(self.numbers) if number == MINE)
+        return [cells[i] for i, number in enumerate(self.numbers) if number == MINE]
 
     def number(self, x: int, y: int) -> int:
         """Count the mines among a cell's neighbours."""
@@ -92,8 +95,9 @@ class Board:
     def __hash__(self) -> int:
         return hash((self.width, self.numbers))
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
-        return self.from_text, (self.to_text(),)
+    def __reduce__(self) -> tuple[object, ...]:
+        # Not by `from_text`: once Twisted is imported, a class's methods no longer unpickle.
+        return type(self), (self.width, self.height, self._list_mines())
 
     def __repr__(self) -> str:
         # No layout: a repr ends up in logs and error pages.

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from core import broadcast
 from core.broadcast import Message
-from core.database import in_database
+from core.clerk.desk import in_clerk
 from core.refusals import Refusal
 from core.sockets import Close, encode
 from core.tasks import spawn
@@ -161,9 +161,9 @@ class LiveGame:
         """
         number = self.play.number
         if not self.play.field.exploded:
-            return await in_database(_finish, self.record, number, [entry])
+            return await in_clerk(_finish, self.record, number, [entry])
         if await writer.write(self.id, number, entry):
-            return await in_database(_finish, self.record, number + 1, [])
+            return await in_clerk(_finish, self.record, number + 1, [])
         return None
 
     def _announce(
@@ -186,7 +186,7 @@ class LiveGame:
             )
 
     async def _load(self) -> None:
-        game, entries, self.released = await in_database(_read, self.id)
+        game, entries, self.released = await in_clerk(_read, self.id)
         self._fold(game, entries)
 
     def _fold(self, game: Game, entries: list[Entry]) -> None:

@@ -11,7 +11,7 @@ from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from core import broadcast
-from core.database import in_database
+from core.clerk.desk import in_clerk
 from core.lifecycle import in_every_worker
 from core.refusals import Refusal
 from games.live import clock
@@ -56,7 +56,7 @@ async def store_heartbeats() -> None:
     """Record who is still there, so that a clock can be stopped after this worker has died."""
     if game_ids := tuple(_heard):
         _heard.clear()
-        await in_database(_store_heartbeats, game_ids)
+        await in_clerk(_store_heartbeats, game_ids)
 
 
 def _latest_numbers(game_ids: Collection[UUID]) -> dict[UUID, int]:
@@ -77,7 +77,7 @@ async def resync() -> None:
         return
     # Thousands of idle tabs take turns, so that they cost a busy worker little.
     quiet = heapq.nsmallest(MOST_RESYNCED_AT_ONCE, quiet, key=lambda live: live.confirmed_at)
-    latest = await in_database(_latest_numbers, [live.id for live in quiet])
+    latest = await in_clerk(_latest_numbers, [live.id for live in quiet])
     for live in quiet:
         live.confirmed_at = now
         try:
@@ -101,7 +101,7 @@ async def recheck_spectators() -> None:
         if live.audience.viewers and live.number and live.record.running
     }
     if watched:
-        for game_id in await in_database(_private_among, list(watched)):
+        for game_id in await in_clerk(_private_among, list(watched)):
             watched[game_id].hear({"recheck": True})
 
 
