@@ -59,15 +59,22 @@ class Rig:
         )
 
     def memory_kb(self) -> int:
-        """The worker's resident memory."""
-        status = Path(f"/proc/{self.site.worker_pids()[0]}/status").read_text()
-        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0])
+        """The resident memory of the worker and its clerk."""
+        pids = [*self.site.worker_pids(), *self.site.clerk_pids()]
+        statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
+        return sum(map(int, re.findall(r"VmRSS:\s*(\d+)", statuses)))
 
     def database_connections(self) -> int:
         query = "SELECT count(*) FROM pg_stat_activity WHERE application_name = %s"
         with connection.cursor() as cursor:
             cursor.execute(query, [WORKER_NAME])
             return int(cursor.fetchone()[0])
+
+
+def cpu_ticks() -> tuple[int, int]:
+    """Return the time that a virtual machine's host has withheld from it, and all time."""
+    ticks = list(map(int, Path("/proc/stat").read_text().split()[1:9]))
+    return ticks[7], sum(ticks)
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from .redis import Redis
 
 SQLITE_FILE = "beaconfield.sqlite3"
 KEY_FILE = "secret-key"
+CLERK_CONNECTIONS = 8  # One for each thread of `core.database`.
 
 
 def serving_lock() -> IO[bytes]:
@@ -122,5 +123,6 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
                 print(f"Using SQLite, because {why}.", file=sys.stderr)
             os.environ["DATABASE_URL"] = f"sqlite:///{quote(str(data / SQLITE_FILE))}"
         else:
-            use(Postgres(data, connections=100 + workers * environment.pool_size()), "DATABASE_URL")
+            each = environment.pool_size() + CLERK_CONNECTIONS
+            use(Postgres(data, connections=100 + workers * each), "DATABASE_URL")
         yield daemons

@@ -26,7 +26,7 @@ else:
         "keepalives_idle": 10,
         "pool": {
             "min_size": 2,
-            # For each worker: pages, the move writer and periodic jobs. Sockets hold none.
+            # For a worker's pages and move writer, and again for its clerk. Sockets hold none.
             "max_size": environment.pool_size(),
             "timeout": 5,
             # The pool doubles its wait between attempts; a short series keeps recovery quick.

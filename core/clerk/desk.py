@@ -55,14 +55,15 @@ class _Clerk:
                 (length,) = LENGTH.unpack(await reader.readexactly(LENGTH.size))
                 self._hear(pickle.loads(await reader.readexactly(length)))
         except (asyncio.IncompleteReadError, OSError):
-            pass
+            # As when a connection is cut: the work may or may not have been committed.
+            for number in tuple(self._asked):
+                self._hear(Answer(number, error=OperationalError("The clerk ended.")))
         finally:
             self.ready = False
             opened.set()
             self._writer.close()
-            # As when a connection is cut: the work may or may not have been committed.
-            for number in tuple(self._asked):
-                self._hear(Answer(number, error=OperationalError("The clerk ended.")))
+            for answer in self._asked.values():
+                answer.cancel()
 
     def _hear(self, item: Answer | Broadcast) -> None:
         if isinstance(item, Broadcast):

@@ -65,9 +65,8 @@ def _portable(error: Exception) -> Exception:
 
 
 def main(line: _Line) -> None:
-    # These reach the whole process group, and the worker needs its clerk until it has stopped.
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.SIG_IGN)
+    # It may reach the whole process group, and the worker needs its clerk until it has stopped.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     os.nice(NICENESS)
 
     # Imported late, since the workshop's processes load this module too, and need no Django.

@@ -3,11 +3,15 @@
 import os
 import signal
 import tempfile
+import time
+import uuid
+from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
 from django.db import connection
 
+from accounts.models import Player
 from games.engine.log import Kind
 from tests.faults.crowd import crowd_playing
 from tests.faults.cutter import Cutter
@@ -22,6 +26,26 @@ def test_workers_are_killed(make_site):
             os.kill(worker, signal.SIGKILL)
             crowd.plays_on()
     assert all(bot.connections > 1 for bot in crowd.bots)
+
+
+def test_a_clerk_is_killed_with_work_in_hand(make_site):
+    site = make_site()
+    [clerk] = site.clerk_pids()
+    with crowd_playing(site) as crowd:
+        os.kill(clerk, signal.SIGSTOP)
+        try:
+            with playing(site) as tab:
+                tab.send("start", game=str(uuid.uuid4()), level="easy", x=4, y=4)
+                wait_until(lambda: Player.objects.filter(user=None).exists())
+                time.sleep(0.5)  # The start is on its way to the clerk by now.
+                os.kill(clerk, signal.SIGKILL)
+                assert tab.read()["code"] == "unavailable"
+        finally:
+            with suppress(ProcessLookupError):
+                os.kill(clerk, signal.SIGKILL)
+        crowd.plays_on()
+        wait_until(lambda: set(site.clerk_pids()) - {clerk})
+    assert f"Clerk {clerk} ended with status -9" in site.log
 
 
 def test_the_whole_site_is_killed_and_then_stopped_gracefully(site):

@@ -37,6 +37,12 @@ def accepts_connections(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def children(parent, module):
+    listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
+    pattern = rf"^ *(\d+) +{parent} .*{re.escape(module)}"
+    return [int(pid) for pid in re.findall(pattern, listing, re.MULTILINE)]
+
+
 class Site:
     """A launcher and its workers. It keeps its port through a restart."""
 
@@ -95,9 +101,10 @@ class Site:
         wait_until(lambda: not accepts_connections(self.port))
 
     def worker_pids(self):
-        listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
-        pattern = rf"^ *(\d+) +{self.process.pid} .*launcher\.worker"
-        return [int(pid) for pid in re.findall(pattern, listing, re.MULTILINE)]
+        return children(self.process.pid, "launcher.worker")
+
+    def clerk_pids(self):
+        return [pid for worker in self.worker_pids() for pid in children(worker, "clerk.process")]
 
     def get(self, path, **headers):
         return fetch(self.url + path, headers={k.replace("_", "-"): v for k, v in headers.items()})
