@@ -140,9 +140,7 @@ def test_the_database_itself_refuses_a_twin(twin):
 
 def test_createsuperuser_may_take_a_reserved_name_but_no_twin_and_no_slash():
     def create(name):
-        call_command(
-            "createsuperuser", username=name, email="", interactive=False, stdout=StringIO()
-        )
+        call_command("createsuperuser", username=name, interactive=False, stdout=StringIO())
 
     create("admin")
     assert User.objects.get().player.name == "admin"
