@@ -14,6 +14,7 @@ from tests.browser.table import (
     settled,
     view_of,
 )
+from tests.browser.test_daily import sign_up
 
 # A busy machine must not stretch a tap into a long press.
 PATIENT = {"long_press_ms": 60_000}
@@ -207,6 +208,25 @@ def test_hard_stands_upright_and_keeps_its_game_when_the_phone_turns(phone):
     assert view_of(page) == view
     expect(page.get_by_role("grid")).to_be_in_viewport(ratio=0.99)
     assert not page_scrolls_sideways(page)
+
+
+def test_a_phone_that_arrives_on_its_side_shows_the_whole_board(new_page):
+    page = new_page(phone=True)
+    page.set_viewport_size({"width": 740, "height": 360})
+    page.goto("/")
+    expect(part(page, "slab")).to_be_in_viewport(ratio=0.99)
+
+
+def test_starting_by_a_button_brings_the_board_and_its_tools_into_view(new_page):
+    page = new_page(phone=True)
+    page.goto("/accounts/signup/?next=/daily/")
+    sign_up(page, "Ada")
+    # The notices that greet a new account have pushed them off the screen.
+    expect(part(page, "beacon")).not_to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Start", exact=True).tap()
+    settled(page)
+    expect(part(page, "slab")).to_be_in_viewport(ratio=0.99)
+    expect(part(page, "beacon")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_long_hint_is_on_screen_and_clear_of_a_tall_board(phone):

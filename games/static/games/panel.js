@@ -103,6 +103,15 @@ export function createPanel(root) {
       const ping = Math.min(...pings);
       write("ping", ping >= SLOW_PING_MS ? `Ping ${ping} ms` : "");
     },
+    /** On a touch screen, scroll just enough to show the slab and, if they fit too, its tools. */
+    bringIntoView() {
+      if (!matchMedia("(pointer: coarse)").matches) return;
+      requestAnimationFrame(() => {
+        const slab = parts.slab.getBoundingClientRect();
+        const bottom = Math.max(slab.bottom, parts.tools.getBoundingClientRect().bottom);
+        scrollBy(0, Math.min(slab.top, Math.max(0, bottom - innerHeight)));
+      });
+    },
     /** Choose the layout, and return the room that it leaves for the board. */
     room() {
       const { clientHeight } = document.documentElement;

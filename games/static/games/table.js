@@ -266,6 +266,7 @@ export function createTable(root, initial) {
     else start(config.start, "joining");
     board.announce("New field");
     board.focus();
+    panel.bringIntoView();
     emit("new");
   }
 
@@ -279,7 +280,9 @@ export function createTable(root, initial) {
       else restart();
     },
     same() {
-      if (phase === "ended") start({ mode: "practice", source: game.game }, "joining");
+      if (phase !== "ended") return;
+      start({ mode: "practice", source: game.game }, "joining");
+      panel.bringIntoView();
     },
     hint() {
       if (mine() && !isStopped() && hintsLeft()) link.send({ type: "hint" });
@@ -303,6 +306,8 @@ export function createTable(root, initial) {
   const watched = typeof config.watch === "string" ? config.watch : config.game;
   if (watched) follow(watched, config.watch ? "watch" : "join");
   else render();
+  // On its side a phone has no room for both the site's header and a board that is ready to play.
+  if (root.classList.contains("short") && (config.firstClick || config.game)) panel.bringIntoView();
 
   return {
     board,
