@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.models import Game
 from tests.browser.table import (
     cell,
     centre_of,
@@ -15,6 +16,7 @@ from tests.browser.table import (
     view_of,
 )
 from tests.browser.test_daily import sign_up
+from tests.support.waiting import wait_until
 
 # A busy machine must not stretch a tap into a long press.
 PATIENT = {"long_press_ms": 60_000}
@@ -219,6 +221,10 @@ def test_a_phone_that_arrives_on_its_side_shows_the_whole_board(new_page):
 
 def test_starting_by_a_button_brings_the_board_and_its_tools_into_view(new_page):
     page = new_page(phone=True)
+    page.goto("/")
+    settled(page, "ready")
+    Fingers(page).tap(4, 4)
+    wait_until(Game.objects.exists)
     page.goto("/accounts/signup/?next=/daily/")
     sign_up(page, "Ada")
     # The notices that greet a new account have pushed them off the screen.
