@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from core import broadcast, jobs, workshop
+from core import broadcast, jobs, memory, workshop
 from core.sockets import (
     Application,
     Close,
@@ -21,6 +21,7 @@ STOP_SECONDS = 5
 _chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
     (1, close_silent_sockets),
     (jobs.TICK_SECONDS, jobs.run_due_jobs),
+    (memory.CHECK_SECONDS, memory.collect_after_a_crowd),
 ]
 _tasks: list[asyncio.Task[None]] = []
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import Player
 from benchmarks.load.bots import FIRST, Bot, Crowd, each, plan
 from benchmarks.load.rig import Rig
+from core.memory import CHECK_SECONDS
 from games import services
 from games.engine import LEVELS, classic_board
 from games.engine.log import Entry, Kind
@@ -75,7 +76,7 @@ async def _play_games(rig: Rig, count: int) -> None:
 
     async with Crowd(rig, PLAYERS) as bots:
         await each(bots, play, PLAYERS)
-    await asyncio.sleep(3)
+    await asyncio.sleep(3 * CHECK_SECONDS)
 
 
 async def memory(rig: Rig) -> dict[str, float]:
