@@ -1,6 +1,7 @@
 """How many moves one worker commits, and how soon it answers."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -89,7 +90,9 @@ async def latency(rig: Rig) -> dict[str, float]:
             for bot in askers
         ]
         before = cpu_ticks()
+        gc.disable()  # A pause in the bots would be taken for the server's.
         timed = await asyncio.gather(*moving, *asking)
+        gc.enable()
         stolen, elapsed = (now - then for now, then in zip(cpu_ticks(), before, strict=True))
     waits = [wait for player in timed[:PLAYERS] for wait in player]
     return {

@@ -78,6 +78,8 @@ def main(line: _Line) -> None:
     django.setup()
     broadcast.divert(lambda topic, message: line.send(frame(Broadcast(topic, message))))
     gc.freeze()
+    # A first click is many short queries, and a job's thread would keep each waiting for 5 ms.
+    sys.setswitchinterval(0.0005)
     line.send(b"!")
     while request := line.next_request():
         running = on_a_thread(partial(_perform, request.call), is_job=request.is_job)

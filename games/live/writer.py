@@ -1,6 +1,7 @@
 """Commits moves. All that wait, from any games, share one statement and one commit."""
 
 import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from uuid import UUID
@@ -12,6 +13,9 @@ from prometheus_client import Counter, Summary
 from core.database import DATABASE_AWAY
 from core.tasks import spawn
 from games.engine.log import Entry
+
+# A commit costs about the same whatever it holds, so while games share them they are spaced out.
+SHARED_COMMIT_SECONDS = 0.008
 
 _INSERT = f"INSERT INTO games_move (game_id, number, {', '.join(Entry._fields)})"
 
@@ -97,7 +101,10 @@ async def _write_while_any_wait() -> None:
     global _writing
     try:
         while _waiting:
+            shared, next_at = len(_waiting) > 1, time.monotonic() + SHARED_COMMIT_SECONDS
             await _write_batch()
+            if shared:
+                await asyncio.sleep(next_at - time.monotonic())
     finally:
         _writing = False
 
