@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import connection
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.load import cpu
 from config.launcher import data, schema
 from config.launcher.supervisor import WORKER_NAME, allow_many_sockets
 from tests.support.server import Site
@@ -64,17 +65,19 @@ class Rig:
         statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
         return sum(map(int, re.findall(r"VmRSS:\s*(\d+)", statuses)))
 
+    def cpu_seconds(self) -> dict[str, float]:
+        pid_file = Path(self.site.env["BEACONFIELD_DATA"], "postgres", "postmaster.pid")
+        return {
+            "worker_cores": cpu.used_seconds(self.site.worker_pids()[0]),
+            "database_cores": cpu.used_seconds(int(pid_file.read_text().split()[0])),
+            "stolen_share": cpu.stolen_seconds(),
+        }
+
     def database_connections(self) -> int:
         query = "SELECT count(*) FROM pg_stat_activity WHERE application_name = %s"
         with connection.cursor() as cursor:
             cursor.execute(query, [WORKER_NAME])
             return int(cursor.fetchone()[0])
-
-
-def cpu_ticks() -> tuple[int, int]:
-    """Return the time that a virtual machine's host has withheld from it, and all time."""
-    ticks = list(map(int, Path("/proc/stat").read_text().split()[1:9]))
-    return ticks[7], sum(ticks)
 
 
 @contextmanager

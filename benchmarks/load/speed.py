@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median, quantiles
 
 from benchmarks.load.bots import Bot, Crowd, each
-from benchmarks.load.rig import Rig, cpu_ticks
+from benchmarks.load.rig import Rig
 from moderation.checking import waiting
 
 BUSY_SOCKETS = 200
@@ -89,14 +89,14 @@ async def latency(rig: Rig) -> dict[str, float]:
             _paced(partial(_ask_the_solver, bot), every=1, offset=1 + bot.rng.random())
             for bot in askers
         ]
-        before = cpu_ticks()
+        before, started = rig.cpu_seconds(), time.perf_counter()
         gc.disable()  # A pause in the bots would be taken for the server's.
         timed = await asyncio.gather(*moving, *asking)
         gc.enable()
-        stolen, elapsed = (now - then for now, then in zip(cpu_ticks(), before, strict=True))
+        elapsed, after = time.perf_counter() - started, rig.cpu_seconds()
     waits = [wait for player in timed[:PLAYERS] for wait in player]
     return {
         "reply_median_ms": median(waits),
         "reply_p99_ms": quantiles(waits, n=100)[-1],
-        "cpu_stolen_percent": 100 * stolen / elapsed,
+        **{name: (after[name] - before[name]) / elapsed for name in before},
     }
