@@ -83,8 +83,9 @@ def test_metrics_count_sockets_and_moves(make_site):
     wait_until(lambda: metric(site, "beaconfield_sockets") == 0)
 
 
+@pytest.mark.postgres  # A worker held still with SQLite's lock would shut the other out.
 def test_workers_share_a_port_and_their_metrics_and_a_dead_one_is_replaced(install, redis_server):
-    env = NO_POSTGRES | {"BEACONFIELD_METRICS_TOKEN": TOKEN}
+    env = {"BEACONFIELD_METRICS_TOKEN": TOKEN}
     site = install(env=env, arguments=["--workers", "2"]).start()
     assert health(site) == (200, {"status": "ok", "database": "ok", "redis": "ok"})
     assert site.get("/metrics", authorization="Bearer wrong").status == 404

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import tempfile
 import time
 import uuid
@@ -9,7 +10,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from accounts.models import Player
 from games.engine.log import Kind
@@ -17,6 +18,13 @@ from tests.faults.crowd import crowd_playing
 from tests.faults.cutter import Cutter
 from tests.games.support import SMALL, make_player, playing, start, winning_cells
 from tests.support.waiting import wait_until
+
+
+def hold_still(pid):
+    # The transaction takes SQLite's one write lock, so that the process cannot stop holding it.
+    with transaction.atomic():
+        os.kill(pid, signal.SIGSTOP)
+        wait_until(lambda: b"T" in subprocess.check_output(["ps", "-o", "stat=", "-p", str(pid)]))
 
 
 def test_workers_are_killed(make_site):
@@ -32,7 +40,7 @@ def test_a_clerk_is_killed_with_work_in_hand(make_site):
     site = make_site()
     [clerk] = site.clerk_pids()
     with crowd_playing(site) as crowd:
-        os.kill(clerk, signal.SIGSTOP)
+        hold_still(clerk)
         try:
             with playing(site) as tab:
                 tab.send("start", game=str(uuid.uuid4()), level="easy", x=4, y=4)
