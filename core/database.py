@@ -13,9 +13,12 @@ T = TypeVar("T")
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
 
+PLAYER_THREADS = 4
+JOB_THREADS = 4
+
 # Channels' own helper shares one thread among all consumers, so one slow call holds up the rest.
-_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="database")
-_job_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="job")
+_threads = ThreadPoolExecutor(max_workers=PLAYER_THREADS, thread_name_prefix="database")
+_job_threads = ThreadPoolExecutor(max_workers=JOB_THREADS, thread_name_prefix="job")
 
 
 def releasing_connection(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:

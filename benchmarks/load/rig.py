@@ -15,6 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.load import cpu
 from config.launcher import data, schema
+from config.launcher.postgres import Postgres
 from config.launcher.supervisor import WORKER_NAME, allow_many_sockets
 from tests.support.server import Site
 
@@ -66,10 +67,10 @@ class Rig:
         return sum(map(int, re.findall(r"VmRSS:\s*(\d+)", statuses)))
 
     def cpu_seconds(self) -> dict[str, float]:
-        pid_file = Path(self.site.env["BEACONFIELD_DATA"], "postgres", "postmaster.pid")
+        database = Postgres(Path(self.site.env["BEACONFIELD_DATA"]))
         return {
             "worker_cores": cpu.used_seconds(self.site.worker_pids()[0]),
-            "database_cores": cpu.used_seconds(int(pid_file.read_text().split()[0])),
+            "database_cores": cpu.used_seconds(database.pid),
             "stolen_share": cpu.stolen_seconds(),
         }
 

@@ -14,6 +14,7 @@ from urllib.parse import quote
 import psycopg
 
 from config import environment
+from core.database import JOB_THREADS, PLAYER_THREADS
 
 from .daemon import Daemon
 from .errors import LaunchError
@@ -22,7 +23,7 @@ from .redis import Redis
 
 SQLITE_FILE = "beaconfield.sqlite3"
 KEY_FILE = "secret-key"
-CLERK_CONNECTIONS = 8  # One for each thread of `core.database`.
+CLERK_CONNECTIONS = PLAYER_THREADS + JOB_THREADS
 
 
 def serving_lock() -> IO[bytes]:

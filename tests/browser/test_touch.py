@@ -15,7 +15,7 @@ from tests.browser.table import (
     settled,
     view_of,
 )
-from tests.browser.test_daily import sign_up
+from tests.browser.test_daily import sign_up, start_button
 from tests.support.waiting import wait_until
 
 # A busy machine must not stretch a tap into a long press.
@@ -229,7 +229,7 @@ def test_starting_by_a_button_brings_the_board_and_its_tools_into_view(new_page)
     sign_up(page, "Ada")
     # The notices that greet a new account have pushed them off the screen.
     expect(part(page, "beacon")).not_to_be_in_viewport(ratio=0.99)
-    page.get_by_role("button", name="Start", exact=True).tap()
+    start_button(page).tap()
     settled(page)
     expect(part(page, "slab")).to_be_in_viewport(ratio=0.99)
     expect(part(page, "beacon")).to_be_in_viewport(ratio=0.99)

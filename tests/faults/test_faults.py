@@ -21,7 +21,7 @@ from tests.support.waiting import wait_until
 
 
 def hold_still(pid):
-    # The transaction takes SQLite's one write lock, so that the process cannot stop holding it.
+    # The transaction takes SQLite's one write lock, so that the process is never frozen with it.
     with transaction.atomic():
         os.kill(pid, signal.SIGSTOP)
         wait_until(lambda: b"T" in subprocess.check_output(["ps", "-o", "stat=", "-p", str(pid)]))
