@@ -1,9 +1,10 @@
 """Django's settings, read from the environment. docs/operations.md lists every variable."""
 
 from .base import *  # noqa: F403
+from .cache import *  # noqa: F403
+from .database import *  # noqa: F403
 from .monitoring import *  # noqa: F403
 from .security import *  # noqa: F403
-from .storage import *  # noqa: F403
 
 # isort: split
 from .accounts import *  # noqa: F403

@@ -1,4 +1,4 @@
-"""The database, the cache and the channel layer."""
+"""The database."""
 
 from typing import Any
 
@@ -37,21 +37,3 @@ else:
     # `dbshell` looks for a socket's directory only here.
     _database["HOST"] = _database["OPTIONS"].pop("host", _database["HOST"])
 DATABASES = {"default": _database}
-
-REDIS_URL = environment.redis_url()
-
-# Rate limits live in the cache, and Django's default of 300 entries would forget them.
-_cache: dict[str, Any] = {
-    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-    "OPTIONS": {"MAX_ENTRIES": 50_000},
-}
-# A process reaches its own sockets directly. The layer only joins processes.
-CHANNEL_LAYERS: dict[str, Any] = {}
-if REDIS_URL:
-    _cache |= {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL}
-    CHANNEL_LAYERS["default"] = {
-        # The list-based layer drops idle listeners, and does not outlive a Redis restart.
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": "beaconfield"},
-    }
-CACHES = {"default": _cache | {"KEY_PREFIX": "beaconfield"}}
