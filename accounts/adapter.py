@@ -19,6 +19,7 @@ from accounts.models import User
 from accounts.returning import is_on_this_site
 from accounts.services import clean_name
 from accounts.visitors import suspension_notice
+from core import pools
 from core.addresses import client_address
 
 logger = logging.getLogger(__name__)
@@ -102,7 +103,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not settings.MAIL_ENABLED:
             return
         try:
-            super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
+            with pools.waiting():  # A mail server may take ten seconds to say nothing.
+                super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
         except (OSError, ValueError) as error:  # SMTP's errors are OSErrors.
             logger.error("Could not send mail through %s: %r", settings.EMAIL_HOST, error)
             self.request._mail_failed = True

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.auth.models import UserManager as DjangoUserManager
 from django.core.exceptions import ValidationError
@@ -71,6 +72,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     suspension_reason = models.TextField(blank=True)
     renamed_at = models.DateTimeField(null=True, blank=True, editable=False)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+    # "new:old": what sessions know the password by, where only the kind of its hash has changed.
+    session_hashes = models.CharField(
+        max_length=129, blank=True, editable=False, default="", db_default=""
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -90,6 +95,24 @@ class User(AbstractBaseUser, PermissionsMixin):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return tidy_name(username) if isinstance(username, str) else username
+
+    def check_password(self, raw_password: str | None) -> bool:
+        return check_password(raw_password, self.password, self._rehash)
+
+    def _rehash(self, raw_password: str) -> None:
+        """Move to today's kind of hash. Django's way would sign the player's other devices out."""
+        stored, known_by = self.password, self.get_session_auth_hash()
+        self.password = make_password(raw_password)
+        self.session_hashes = f"{super().get_session_auth_hash()}:{known_by}"
+        # Not over a password that has been changed meanwhile.
+        User.objects.filter(pk=self.pk, password=stored).update(
+            password=self.password, session_hashes=self.session_hashes
+        )
+
+    def get_session_auth_hash(self) -> str:
+        current = super().get_session_auth_hash()
+        new, _, old = self.session_hashes.partition(":")
+        return old if new == current else current
 
     @property
     def is_suspended(self) -> bool:

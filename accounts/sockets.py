@@ -3,11 +3,18 @@
 from django.http.cookie import parse_cookie
 
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
+from core import pools
 from core.broadcast import Message
-from core.database import in_database
 from core.refusals import Refusal
 from core.sockets import Close, JsonSocket, header, visitor_topic
 from core.tasks import spawn
+
+
+def _visitor_of(cookie_header: str) -> Visitor | None:
+    try:
+        return visitor_of_cookies(parse_cookie(cookie_header))
+    except Suspended as suspension:
+        raise Refusal("forbidden", str(suspension), close=Close.SUSPENDED) from None
 
 
 class VisitorSocket(JsonSocket):
@@ -23,19 +30,11 @@ class VisitorSocket(JsonSocket):
                 close=Close.SIGNED_OUT,
             )
         self.visitor = visitor
+        self.count_as(visitor.key, is_guest=visitor.is_guest)
         self.listen(visitor_topic(visitor.key), self._dismissed)
 
-    @property
-    def address(self) -> str:
-        return str((self.scope.get("client") or [""])[0])
-
     async def _identify(self) -> Visitor | None:
-        try:
-            return await in_database(
-                visitor_of_cookies, parse_cookie(header(self.scope, b"cookie"))
-            )
-        except Suspended as suspension:
-            raise Refusal("forbidden", str(suspension), close=Close.SUSPENDED) from None
+        return await pools.admission.run(_visitor_of, header(self.scope, b"cookie"))
 
     def _dismissed(self, message: Message) -> None:
         if message["close"] == Close.SIGNED_OUT and not self.visitor.is_guest:

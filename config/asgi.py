@@ -3,18 +3,20 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 
 def _build() -> Any:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    pages = get_asgi_application()
+    django.setup(set_prefix=False)
 
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter
 
     from config import metrics
     from config.assets import with_static_files
+    from config.health import with_probes
+    from config.pages import pages
     from config.proxies import behind_proxies
     from core.lifecycle import in_every_worker, with_background
     from core.sockets import guard
@@ -24,7 +26,7 @@ def _build() -> Any:
 
     sockets = guard(URLRouter([*games, *rooms, *stats]))
     in_every_worker(metrics.SAMPLE_SECONDS, metrics.sample)
-    site = ProtocolTypeRouter({"http": with_static_files(pages), "websocket": sockets})
+    site = ProtocolTypeRouter({"http": with_probes(with_static_files(pages)), "websocket": sockets})
     return with_background(behind_proxies(site))
 
 

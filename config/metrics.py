@@ -4,11 +4,13 @@ import asyncio
 import os
 import time
 
-from django.db import connection
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
 from prometheus_client import generate_latest as render
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from core.database import connection_counts
+from core.helpers.process import ask_django_helpers
+from core.pools import POOLS
 from core.sockets import open_sockets
 
 SAMPLE_SECONDS = 1
@@ -29,16 +31,22 @@ _connections = Gauge(
     ["state"],
     multiprocess_mode="livesum",
 )
+_queued = Gauge(
+    "beaconfield_queued",
+    "Calls waiting for a place in a pool.",
+    ["pool"],
+    multiprocess_mode="livesum",
+)
 
 
 async def sample() -> None:
     _workers.set(1)
     _sockets.set(len(open_sockets))
-    if pool := getattr(connection, "pool", None):
-        stats = pool.get_stats()
-        _connections.labels("busy").set(stats["pool_size"] - stats["pool_available"])
-        _connections.labels("idle").set(stats["pool_available"])
-        _connections.labels("waiting").set(stats["requests_waiting"])
+    for name, pool in POOLS.items():
+        _queued.labels(name).set(pool.queue.waiting)
+    counts = [connection_counts(), *await ask_django_helpers(connection_counts, seconds=1)]
+    for state in {state for count in counts for state in count}:
+        _connections.labels(state).set(sum(count.get(state, 0) for count in counts))
     asked = time.perf_counter()
     await asyncio.sleep(0.01)
     _lag.observe(max(0, time.perf_counter() - asked - 0.01))

@@ -1,11 +1,14 @@
 import sys
 
+from csp.utils import build_policy
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.views import defaults
 
-from core.database import DATABASE_AWAY
+from core import pools, probe
+from core.database import UNAVAILABLE, as_outage
+from core.outages import Cause, log_outage
 
 
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
@@ -13,10 +16,24 @@ def favicon(request: HttpRequest) -> HttpResponseRedirect:
     return HttpResponseRedirect(static("core/icon.svg"))
 
 
-def server_error(request: HttpRequest) -> HttpResponse:
-    """While the database is away, say so on a page that comes back by itself."""
-    if not isinstance(sys.exception(), DATABASE_AWAY):
-        return defaults.server_error(request)
-    headers = {"Retry-After": "5"} | ({"Refresh": "5"} if request.method == "GET" else {})
+def unavailable(cause: Cause, *, reloads: bool, seconds: int = 5) -> HttpResponse:
+    """Say why there is no page, on one that comes back by itself if it `reloads`."""
+    context = {"cause": cause.value, "busy": cause is Cause.BUSY, "reloads": reloads}
+    headers = {
+        "Retry-After": str(seconds),
+        "Cache-Control": "no-store",
+        "Content-Security-Policy": build_policy(),
+        **({"Refresh": str(seconds)} if reloads else {}),
+    }
     # Rendered without the request, whose user is in the database.
-    return HttpResponse(render_to_string("503.html"), status=503, headers=headers)
+    return HttpResponse(render_to_string("503.html", context), status=503, headers=headers)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not isinstance(error := sys.exception(), UNAVAILABLE):
+        return defaults.server_error(request)
+    outage = pools.in_worker(probe.diagnose, as_outage(error))
+    log_outage(outage)
+    response = unavailable(outage.cause, reloads=request.method == "GET")
+    response._has_been_logged = True  # type: ignore[attr-defined]  # Or each gets a traceback.
+    return response

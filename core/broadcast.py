@@ -7,10 +7,12 @@ checks the database now and then.
 """
 
 import asyncio
+import contextlib
 import logging
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -40,6 +42,15 @@ class _Relay:
         self._unsettled: set[str] = set()
         self._wake = asyncio.Event()
         self._away = False
+        self._fault: BaseException | None = None
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        """Take over a fault that the layer would log, with a traceback, once a second."""
+        if not record.exc_info:
+            return True
+        self._fault = record.exc_info[1]
+        self._wake.set()
+        return False
 
     def send(self, topic: str, message: Message) -> None:
         self._outgoing.append((topic, message))
@@ -68,12 +79,14 @@ class _Relay:
 
     async def _serve(self) -> None:
         channel = await self._layer.new_channel()
-        self._away = False
+        self._away, self._fault = False, None
         receiver = spawn(self._receive(channel))
         self._unsettled = set(_listeners)
         try:
             while True:
                 self._wake.clear()
+                if self._fault:
+                    raise ConnectionError(self._fault)
                 while self._unsettled or self._outgoing:
                     async with asyncio.timeout(REDIS_TIMEOUT_SECONDS):
                         await self._step(channel)
@@ -101,6 +114,7 @@ _listeners: dict[str, set[Listener]] = {}
 _loop: asyncio.AbstractEventLoop | None = None
 _relay: _Relay | None = None
 _diversion: Callable[[str, Message], None] | None = None
+_held: ContextVar[list[tuple[str, Message]] | None] = ContextVar("held", default=None)
 
 
 def start() -> None:
@@ -109,6 +123,7 @@ def start() -> None:
     _loop = asyncio.get_running_loop()
     if layer := get_channel_layer():
         _relay = _Relay(layer)
+        logging.getLogger("channels_redis.pubsub").addFilter(_relay)
         spawn(_relay.run())
 
 
@@ -116,6 +131,17 @@ def divert(carrier: Callable[[str, Message], None]) -> None:
     """Hand all that this process publishes to `carrier`, for another process to publish."""
     global _diversion
     _diversion = carrier
+
+
+@contextlib.contextmanager
+def held_back() -> Iterator[list[tuple[str, Message]]]:
+    """Collect what this thread publishes meanwhile, for the caller to publish later."""
+    held: list[tuple[str, Message]] = []
+    before = _held.set(held)
+    try:
+        yield held
+    finally:
+        _held.reset(before)
 
 
 def subscribe(topic: str, listener: Listener) -> None:
@@ -134,7 +160,9 @@ def unsubscribe(topic: str, listener: Listener) -> None:
 
 def publish(topic: str, message: Message) -> None:
     """Send JSON-like data to the topic's listeners everywhere. Safe from any thread or command."""
-    if _diversion:
+    if (held := _held.get()) is not None:
+        held.append((topic, message))
+    elif _diversion:
         _diversion(topic, message)
     elif _loop:
         _loop.call_soon_threadsafe(publish_on_loop, topic, message)

@@ -1,38 +1,86 @@
-"""Database work for code that runs on the event loop."""
+"""Database connections in processes that serve: few of them, and no endless wait on one."""
 
-import asyncio
+import sqlite3
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ClassVar, ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+import psycopg
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+
+from core.outages import Cause, Unavailable
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-DATABASE_AWAY = (OperationalError, InterfaceError)
+DATABASE_ERRORS = (OperationalError, InterfaceError)
+UNAVAILABLE = (Unavailable, *DATABASE_ERRORS)
+"""Failures that are nobody's mistake, and that a later try may not meet."""
 
-PLAYER_THREADS = 4
-JOB_THREADS = 4
+QUERY_SECONDS = 30
+GAME_CONNECTIONS = 8
+# The move writer's, and the one with which the database's health is checked.
+WORKER_CONNECTIONS = 2
 
-# Channels' own helper shares one thread among all consumers, so one slow call holds up the rest.
-_threads = ThreadPoolExecutor(max_workers=PLAYER_THREADS, thread_name_prefix="database")
-_job_threads = ThreadPoolExecutor(max_workers=JOB_THREADS, thread_name_prefix="job")
+
+class DatabaseFailed(Unavailable):
+    """A lock, a cut connection and a dead server look alike, until `core.probe` has looked."""
+
+
+class ImpatientConnection(psycopg.Connection[Any]):
+    """PostgreSQL's own time-outs are kept by the server, so a frozen one keeps none of them."""
+
+    seconds: ClassVar[float] = QUERY_SECONDS
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        if timeout is not None:
+            return super().wait(gen, interval, timeout)
+        try:
+            return super().wait(gen, interval, self.seconds)
+        except psycopg.errors._WaitTimeout:
+            self.pgconn.finish()
+            raise psycopg.OperationalError(f"No answer in {self.seconds} seconds.") from None
+
+
+def page_connections() -> int:
+    """Return what is left for pages of the connections that the operator allows a worker."""
+    return int(settings.DATABASE_POOL) - WORKER_CONNECTIONS
+
+
+def limit_connections(most: int, *, query_seconds: float = QUERY_SECONDS) -> None:
+    """Call it before the first query. Commands do not: a migration may take any time."""
+    ImpatientConnection.seconds = query_seconds
+    database: dict[str, Any] = settings.DATABASES["default"]
+    if pool := database["OPTIONS"].get("pool"):
+        pool.update(min_size=1, max_size=most, connection_class=ImpatientConnection)
+
+
+def connection_counts() -> dict[str, int]:
+    if not (pool := getattr(connection, "pool", None)) or pool.closed:
+        return {}
+    stats = pool.get_stats()
+    return {
+        "busy": stats["pool_size"] - stats["pool_available"],
+        "idle": stats["pool_available"],
+        "waiting": stats["requests_waiting"],
+    }
+
+
+def as_outage(error: Exception) -> Unavailable:
+    if isinstance(error, Unavailable):
+        return error
+    driver = error.__cause__
+    full = isinstance(driver, psycopg.errors.DiskFull) or (
+        getattr(driver, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    )
+    return DatabaseFailed(Cause.DISK if full else Cause.BUSY, str(error).partition("\n")[0])
 
 
 def releasing_connection(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Call `work`, then hand this thread's connection back, as the end of a request does."""
     try:
         return work(*args, **kwargs)
+    except DATABASE_ERRORS as error:
+        raise as_outage(error) from error
     finally:
         close_old_connections()
-
-
-def on_a_thread(call: Callable[[], T], *, is_job: bool = False) -> Future[T]:
-    return (_job_threads if is_job else _threads).submit(releasing_connection, call)
-
-
-async def in_database(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    """Run ORM code on a thread that neither serves pages nor writes moves."""
-    return await asyncio.wrap_future(on_a_thread(partial(work, *args, **kwargs)))

@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from core import broadcast, jobs, memory, workshop
+from core import broadcast, jobs, memory, pools, quotas
+from core.helpers.process import WATCH_SECONDS, watch_helpers
 from core.sockets import (
     Application,
     Close,
@@ -13,6 +14,7 @@ from core.sockets import (
     Send,
     close_silent_sockets,
     open_sockets,
+    read_behind_slow_handlers,
 )
 from core.tasks import every, spawn
 
@@ -20,6 +22,9 @@ STOP_SECONDS = 5
 
 _chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
     (1, close_silent_sockets),
+    (0.25, read_behind_slow_handlers),
+    (quotas.KEPT_SECONDS, quotas.forget_unused),
+    (WATCH_SECONDS, watch_helpers),
     (jobs.TICK_SECONDS, jobs.run_due_jobs),
     (memory.CHECK_SECONDS, memory.collect_after_a_crowd),
 ]
@@ -33,6 +38,7 @@ def in_every_worker(seconds: float, chore: Callable[[], Awaitable[None]]) -> Non
 
 async def start() -> None:
     if not _tasks:
+        pools.start()
         broadcast.start()
         _tasks.extend(spawn(every(seconds, chore)) for seconds, chore in _chores)
 
@@ -46,7 +52,6 @@ async def stop() -> None:
         for socket in open_sockets:
             socket.hang_up(Close.TRY_AGAIN)
         await asyncio.sleep(0.02)
-    await asyncio.to_thread(workshop.close_all)
 
 
 def with_background(application: Application) -> Application:

@@ -1,11 +1,12 @@
 """What every socket shares: the origin check, JSON framing, limits and the heartbeat."""
 
+import asyncio
 import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
 import orjson
@@ -13,10 +14,12 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
-from core import broadcast
+from core import broadcast, probe, quotas
+from core.addresses import network_of
 from core.broadcast import Message
-from core.database import DATABASE_AWAY
+from core.fair_queue import Caller, caller
 from core.limits import Allowance
+from core.outages import Unavailable, log_outage
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field
 from core.tasks import spawn
 
@@ -31,6 +34,15 @@ LARGEST_MESSAGE = 1024
 MESSAGES_A_SECOND = 60
 MESSAGE_BURST = 600
 REFUSALS_BEFORE_CLOSING = 200
+# A frame that is too large counts as one refusal for each this many of its characters.
+REFUSAL_SIZE = 12_000
+MOST_UNHANDLED = 1_000
+SLOW_HANDLER_SECONDS = 1
+
+_TOO_FAST = (
+    f"Too many messages: the limit is {MESSAGES_A_SECOND} a second, "
+    f"and {quotas.MESSAGES_A_SECOND} for all your tabs."
+)
 
 
 class Close(IntEnum):
@@ -96,39 +108,61 @@ def decode(frame: str | None) -> Message:
     return message
 
 
+class _Arrival(NamedTuple):
+    """A frame that has been read. One that is refused keeps its place, but not its text."""
+
+    message: Message
+    refusal: Refusal | None = None
+
+
 class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     """A consumer that answers each message of type `x` in `accepts` with its method `on_x`.
 
-    A handler refuses by raising `Refusal`. It hears from other processes through `listen`.
+    Messages are handled one at a time, in order. A handler refuses by raising `Refusal`. It hears
+    from other processes through `listen`.
     """
 
     accepts: ClassVar[tuple[str, ...]] = ("ping",)
     silence_seconds: ClassVar[float] = 15
+
+    quota: quotas.Quota | None = None
+    """Shared with the visitor's other sockets."""
+    _reading: asyncio.Task[None] | None = None
+    _connected = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The stock loop makes a task and a thread hop for each message, which costs most of
         # the message rate. With one source of events and no connection held, neither is needed.
         self.scope = scope
         self.base_send = send
+        self.address = network_of((scope.get("client") or [""])[0])
+        self.caller = Caller(self.address)
         self.heard_at = time.monotonic()
         self.closing = False
+        self._receive = receive
+        self._inbox: list[_Arrival] = []
         self._outbox: deque[Message] = deque()
-        self._will_flush = False
+        self._flushing = False
         self._listening: list[tuple[str, broadcast.Listener]] = []
+        self._quotas: dict[str, quotas.Quota] = {}
         self._allowance = Allowance(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
         self._patience = Allowance(rate=1, burst=REFUSALS_BEFORE_CLOSING)
+        caller.set(self.caller)
         await receive()
         await self.accept()
         open_sockets.add(self)
         try:
-            await self.answering({}, self.opened())
-            while (event := await receive())["type"] == "websocket.receive":
-                if not self.closing:
-                    await self._handle(event.get("text"))
+            await self._attend({}, self._open())
+            while self._inbox or self._connected:
+                arrival = self._inbox.pop(0) if self._inbox else self._read(await receive())
+                if arrival and not self.closing:
+                    await self._attend(arrival.message, self._dispatch(arrival))
         finally:
             self.closing = True
             for topic, listener in self._listening:
                 broadcast.unsubscribe(topic, listener)
+            for quota in self._quotas.values():
+                quota.leave()
             try:
                 await self.answering({}, self.closed())
             finally:
@@ -141,7 +175,19 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         """Clean up. Called however the socket ended, even if `opened` did not finish."""
 
     async def on_ping(self, message: Message) -> None:
+        self.answer_ping(message)
+
+    def answer_ping(self, message: Message) -> None:
+        """It may be called while another message is being handled."""
         self.reply(pong(message))
+
+    def count_as(self, visitor_key: str, *, is_guest: bool) -> None:
+        """Share one visitor's limits and turns. An account does not count against its address."""
+        self.quota = self._enter(visitor_key, quotas.SOCKETS_A_VISITOR, "You have")
+        self.caller = Caller(self.address, visitor_key)
+        caller.set(self.caller)
+        if not is_guest:
+            self._quotas.pop(self.address).leave()
 
     def listen(self, topic: str, listener: broadcast.Listener) -> None:
         """Subscribe until the socket closes."""
@@ -159,41 +205,93 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._queue({"type": "websocket.close", "code": int(code)})
         self.closing = True
 
+    async def _open(self) -> None:
+        self._enter(self.address, quotas.GUEST_SOCKETS_AN_ADDRESS, "Guests on your network have")
+        await self.opened()
+
+    def _enter(self, key: str, most: int, who_has: str) -> quotas.Quota:
+        if (quota := quotas.enter(key, most_sockets=most)) is None:
+            reason = f"{who_has} {most:,} connections open, which is the limit. Close some tabs."
+            raise Refusal("too_many", reason, close=Close.TOO_FAST)
+        self._quotas[key] = quota
+        return quota
+
     def _queue(self, event: Message) -> None:
         if not self.closing:
+            if not self._outbox:
+                # A handler that ends now sends its answer itself, which spares a task for a move.
+                asyncio.get_running_loop().call_soon(self._flush_what_is_left)
             self._outbox.append(event)
-            if not self._will_flush:
-                self._will_flush = True
-                spawn(self._flush())
+
+    def _flush_what_is_left(self) -> None:
+        if self._outbox and not self._flushing:
+            spawn(self._flush())
 
     async def _flush(self) -> None:
+        if self._flushing:
+            return
+        self._flushing = True
         while self._outbox:
             try:
                 await self.base_send(self._outbox.popleft())
             except Exception as error:  # The peer left, and the disconnect event is on its way.
                 logger.debug("Could not send: %r", error)
-        self._will_flush = False
+        self._flushing = False
 
-    async def _handle(self, frame: str | None) -> None:
+    def _read(self, event: Message) -> _Arrival | None:
+        if event["type"] != "websocket.receive":
+            self._connected = False
+            return None
         self.heard_at = time.monotonic()
-        message: Message = {}
-        # Sending the answer from this task spares a new one for every move.
-        flushes, self._will_flush = not self._will_flush, True
-        await self.answering(message, self._dispatch(frame, message))
-        if flushes:
-            await self._flush()
+        frame = event.get("text")
+        in_time = self._allowance.take() and (self.quota is None or self.quota.messages.take())
+        offences = (not in_time) + len(frame or event.get("bytes") or "") // REFUSAL_SIZE
+        if offences and not all(self._patience.take() for _ in range(offences)):
+            self.hang_up(Close.TOO_FAST)
+        if self.closing:
+            return None
+        try:
+            message = decode(frame)
+        except Refusal as refusal:
+            # A new one, without the traceback that holds the frame.
+            return _Arrival({}, Refusal(refusal.code, refusal.message))
+        return _Arrival(message, None if in_time else Refusal("too_fast", _TOO_FAST))
 
-    async def _dispatch(self, frame: str | None, message: Message) -> None:
-        in_time = self._allowance.take()
-        if not in_time and not self._patience.take():
-            return self.hang_up(Close.TOO_FAST)
-        message.update(decode(frame))
-        if not in_time:
-            raise Refusal(
-                "too_fast", f"Too many messages: the limit is {MESSAGES_A_SECOND} a second."
-            )
+    async def _attend(self, message: Message, work: Awaitable[None]) -> None:
+        _handling_since[self] = time.monotonic()
+        try:
+            await self.answering(message, work)
+        finally:
+            del _handling_since[self]
+            if self._reading:
+                self._reading.cancel()
+                self._reading = None
+        await self._flush()
+
+    def read_behind_handler(self) -> None:
+        if self._reading is None:
+            self._reading = spawn(self._read_ahead())
+
+    async def _read_ahead(self) -> None:
+        """Answer pings, so that neither end takes the other for dead, and keep the rest."""
+        while self._connected:
+            if (arrival := self._read(await self._receive())) is None:
+                continue
+            # During an outage, a pong would tell the page that all is well.
+            if arrival.message.get("type") == "ping" and not (
+                arrival.refusal or probe.last_verdict
+            ):
+                self.answer_ping(arrival.message)
+            elif len(self._inbox) < MOST_UNHANDLED:
+                self._inbox.append(arrival)
+            else:
+                self.hang_up(Close.TOO_FAST)
+
+    async def _dispatch(self, arrival: _Arrival) -> None:
+        message, refusal = arrival
+        if refusal:
+            raise refusal
         await getattr(self, f"on_{choice_field(message, 'type', self.accepts)}")(message)
-        return None
 
     async def answering(self, message: Message, work: Awaitable[None]) -> None:
         """Do the work that a message asked for, and turn a refusal or an outage into an error."""
@@ -201,11 +299,11 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await work
         except Refusal as refusal:
             self.refuse(refusal, message)
-        except DATABASE_AWAY as error:
-            logger.warning("The database is away: %s", error)
+        except Unavailable as outage:
+            log_outage(outage)
             # Later moves must not overtake this one, so the client resends them all in order.
-            away = "The site's database is away. Your game is safe."
-            self.refuse(Refusal("unavailable", away, close=Close.TRY_AGAIN), message)
+            notice = f"{outage.cause.value} Your game is safe."
+            self.refuse(Refusal("unavailable", notice, close=Close.TRY_AGAIN), message)
 
     def refuse(self, refusal: Refusal, cause: Message) -> None:
         self.reply(_error(refusal, cause))
@@ -228,6 +326,15 @@ def _error(refusal: Refusal, cause: Message) -> Message:
 
 
 open_sockets: set[JsonSocket] = set()
+_handling_since: dict[JsonSocket, float] = {}
+
+
+async def read_behind_slow_handlers() -> None:
+    """Only these get a second task. For the others, a ping is answered in its order."""
+    slow = time.monotonic() - SLOW_HANDLER_SECONDS
+    for socket, since in _handling_since.items():
+        if since < slow:
+            socket.read_behind_handler()
 
 
 async def close_silent_sockets() -> None:

@@ -64,7 +64,8 @@ def admit_player(visitor: Visitor, address: str) -> Player:
     return player
 
 
-def start_for(player: Player, deal: Deal, game_id: UUID, *, tab: int) -> Game:
+def start_for(visitor: Visitor, address: str, deal: Deal, game_id: UUID, *, tab: int) -> Game:
+    player = admit_player(visitor, address)
     try:
         return services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
     except Player.DoesNotExist:

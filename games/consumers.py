@@ -8,11 +8,10 @@ from uuid import UUID
 from django.db import IntegrityError
 
 from accounts.sockets import VisitorSocket
-from core import broadcast
+from core import pools, probe, quotas
 from core.broadcast import Message
-from core.clerk.desk import in_clerk
-from core.database import in_database
 from core.limits import Allowance
+from core.outages import Cause, Unavailable
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
 from core.sockets import pong
 from core.tasks import spawn
@@ -53,6 +52,9 @@ class PlaySocket(VisitorSocket):
     async def opened(self) -> None:
         self.tab = _tab_of(self.scope["query_string"])
         self._costly = Allowance(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
+        # Reads would go on working, and between refused moves the page would show no trouble.
+        if probe.disk_is_full():
+            raise Unavailable(Cause.DISK)
         await super().opened()
 
     async def closed(self) -> None:
@@ -87,14 +89,15 @@ class PlaySocket(VisitorSocket):
         self._spend()
         try:
             deal = await mode.deal(self.visitor, message)
-            player = await in_database(admission.admit_player, self.visitor, self.address)
-            game = await in_clerk(admission.start_for, player, deal, game_id, tab=self.tab)
+            game = await pools.admission.run(
+                admission.start_for, self.visitor, self.address, deal, game_id, tab=self.tab
+            )
         except (Refusal, IntegrityError):
             # A resent start is rare, so it is looked for only once the ordinary way has failed.
-            if not await in_database(admission.game_exists, game_id):
+            if not await pools.admission.run(admission.game_exists, game_id):
                 raise
             await self._follow(
-                game_id, await in_database(admission.seat_for, self.visitor, game_id)
+                game_id, await pools.admission.run(admission.seat_for, self.visitor, game_id)
             )
         else:
             await self._leave()
@@ -108,7 +111,7 @@ class PlaySocket(VisitorSocket):
     async def on_watch(self, message: Message) -> None:
         game_id = uuid_field(message, "game")
         self._spend()
-        await in_database(admission.check_may_watch, self.visitor, game_id)
+        await pools.admission.run(admission.check_may_watch, self.visitor, game_id)
         await self._follow(game_id, None)
 
     async def on_explain(self, message: Message) -> None:
@@ -123,9 +126,9 @@ class PlaySocket(VisitorSocket):
         if live.mode.shared:
             cursor = {"type": "cursor", "game": live.name, "seat": self.seat, "x": x, "y": y}
             live.audience.tell(cursor, but=self)
-            broadcast.publish_elsewhere(live.topic, {"cursor": cursor})
+            live.peers.tell({"cursor": cursor})
 
-    async def on_ping(self, message: Message) -> None:
+    def answer_ping(self, message: Message) -> None:
         live = self.live
         if live and (live.keeper is self or (self.seat is not None and not live.mode.pausable)):
             registry.note_heartbeat(live.id)
@@ -140,7 +143,7 @@ class PlaySocket(VisitorSocket):
             return
         check = admission.check_may_watch if self.seat is None else admission.seat_for
         try:
-            await in_database(check, self.visitor, live.id)
+            await pools.admission.run(check, self.visitor, live.id)
         except Refusal as refusal:
             await self._dismiss(live, refusal)
 
@@ -167,10 +170,11 @@ class PlaySocket(VisitorSocket):
             self.reply({"type": "ack", "game": live.name, "id": move_id})
 
     def _spend(self) -> None:
-        if not self._costly.take():
+        if not (self._costly.take() and self.quota and self.quota.costly.take()):
             raise Refusal(
                 "too_fast",
-                f"Too many games: the limit is {COSTLY_A_SECOND} starts or joins a second.",
+                f"Too many games: the limit is {COSTLY_A_SECOND} starts or joins a second, "
+                f"and {quotas.COSTLY_A_SECOND} for all your tabs.",
             )
 
     async def _seated_at(self, message: Message) -> LiveGame:
@@ -186,7 +190,7 @@ class PlaySocket(VisitorSocket):
     async def _join(self, game_id: UUID) -> LiveGame:
         self._spend()
         return await self._follow(
-            game_id, await in_database(admission.seat_for, self.visitor, game_id)
+            game_id, await pools.admission.run(admission.seat_for, self.visitor, game_id)
         )
 
     async def _follow(self, game_id: UUID, seat: int | None) -> LiveGame:

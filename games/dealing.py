@@ -1,6 +1,6 @@
 """Laying mines, away from the event loop."""
 
-from core import workshop
+from core import pools
 from core.broadcast import Message
 from core.refusals import Refusal, integer_field
 from games import engine
@@ -10,11 +10,14 @@ from games.models import Style
 _HARD = LEVELS["hard"]
 
 
-def workshop_for(width: int, height: int, mines: int) -> workshop.Workshop:
-    """Send boards that are larger or denser than Hard where they hold up no ordinary game."""
+def is_beyond_hard(width: int, height: int, mines: int) -> bool:
+    """Say whether a board is larger or denser than Hard, and so may take the solver seconds."""
     cells, hard_cells = width * height, _HARD.width * _HARD.height
-    ordinary = cells <= hard_cells and mines * hard_cells <= _HARD.mines * cells
-    return workshop.quick if ordinary else workshop.slow
+    return cells > hard_cells or mines * hard_cells > _HARD.mines * cells
+
+
+def pool_for(width: int, height: int, mines: int) -> pools.Pool:
+    return pools.large_boards if is_beyond_hard(width, height, mines) else pools.boards
 
 
 def centre(width: int, height: int) -> Cell:
@@ -29,7 +32,7 @@ async def lay_mines(width: int, height: int, mines: int, *, style: str, first: C
     if style == Style.CLASSIC:
         return engine.classic_board(width, height, mines, first=first)
     try:
-        return await workshop_for(width, height, mines).run(
+        return await pool_for(width, height, mines).run(
             engine.no_guess_board, width, height, mines, first=first
         )
     except engine.TooDense as error:

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Player
+from core.clock import SteadyClockModel
 from games import days
 from games.engine import LEVELS, Board
 from games.engine.log import Entry, Kind
@@ -59,7 +60,7 @@ class DailyBoard(models.Model):
         return days.ranking_closes(self.date)
 
 
-class Game(models.Model):
+class Game(SteadyClockModel):
     """A layout and a log. Ask `games.visibility.sight` before showing any of it to anybody."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -160,6 +161,11 @@ class Game(models.Model):
         """Clients pick ids, so an id that was read earlier may be a deleted game's."""
         mine, theirs = ((game.width, game.height, bytes(game.layout)) for game in (self, other))
         return mine == theirs
+
+    @property
+    def log_bytes(self) -> bytes:
+        """A finished game's packed log, to hand to another process."""
+        return bytes(self.packed_log or b"")
 
     def entries(self) -> list[Entry]:
         """Return the log. For a game that may be ending right now, use `selectors.read_game`."""

@@ -21,6 +21,8 @@ from games.modes import MODES, Deal
 MILLISECOND = timedelta(milliseconds=1)
 # Two missed heartbeats, and the time that the last one may take to be stored.
 SILENCE_MS = 8_000
+# A race's games are stored before they start.
+LONGEST_COUNTDOWN = timedelta(seconds=10)
 
 
 def game_topic(game_id: UUID) -> str:
@@ -33,6 +35,20 @@ def ms_since_start(game: Game, moment: datetime) -> int:
 
 def last_heard_ms(game: Game, last_entry_at: int) -> int:
     return max(last_entry_at, ms_since_start(game, game.seen_at))
+
+
+def take_over_clock(*, game: Game, last_entry_at: int) -> None:
+    """Put a running game on this machine's steady clock, if it began on another or before a reboot.
+
+    The system clock is believed for the time between, unless it is behind what the game has seen.
+    """
+    if game.clock_is_steady:
+        return
+    heard = last_heard_ms(game, last_entry_at) * MILLISECOND
+    behind = game.started_at + heard - timezone.now()
+    stepped_back = behind > (timedelta() if heard else LONGEST_COUNTDOWN)
+    game.set_clock(ahead_by=behind if stepped_back else timedelta())
+    Game.objects.filter(pk=game.pk).update(boot_id=game.boot_id, booted_at=game.booted_at)
 
 
 def _lock_player(player_id: int | None) -> bool:
@@ -92,6 +108,7 @@ def start_game(
         seen_at=now,
     )
     game.board = deal.board
+    game.set_clock()
     MODES[deal.mode].admit(game)
     if player and deal.slot:
         in_slot = Game.objects.filter(player=player, slot=deal.slot, status=Outcome.PLAYING)
@@ -138,7 +155,7 @@ def abandon(*, game_id: UUID, ended_at: datetime | None = None) -> Game | None:
     play = Playthrough(game.board, entries)
     if play.over:  # It hit a mine, and that ending has not been recorded yet.
         return _finish(game, entries)
-    at = max(play.at, ms_since_start(game, ended_at or timezone.now()))
+    at = max(play.at, ms_since_start(game, ended_at or game.now()))
     heard = last_heard_ms(game, play.at)
     if MODES[game.mode].pausable and not play.stopped and at - heard > SILENCE_MS:
         entries.append(Entry(Kind.AWAY, at=heard))  # Its worker died before it could say so.

@@ -4,13 +4,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Max
-from django.utils import timezone
 
 from accounts import hooks
 from accounts.models import Player
+from core.clock import row_now
 from core.jobs import periodic
-from games import services
+from games import days, services
+from games.engine import LEVELS
 from games.models import Game, Outcome
+from games.modes.daily import lay_board
 from games.selectors import running_games
 from games.visibility import layout_is_released
 
@@ -26,11 +28,17 @@ EXPORTED_SECRETS = ("three_bv", "solved_three_bv")
 
 @periodic("expire-games", seconds=600)
 def expire_games() -> None:
-    cutoff = timezone.now() - LEFT_FOR
-    unheard = Game.objects.filter(status=Outcome.PLAYING, seen_at__lt=cutoff)
+    unheard = Game.objects.filter(status=Outcome.PLAYING, seen_at__lt=row_now() - LEFT_FOR)
     for game in unheard.annotate(last_entry_at=Max("moves__at", default=0)):
-        if game.last_entry_at <= services.ms_since_start(game, cutoff):
+        if game.last_entry_at <= services.ms_since_start(game, game.now() - LEFT_FOR):
             services.abandon(game_id=game.pk)
+
+
+@periodic("lay-dailies", seconds=600)
+def lay_tomorrows_dailies() -> None:
+    """So that the crowd at midnight waits for no solver."""
+    for level in LEVELS.values():
+        lay_board(days.today() + days.ONE_DAY, level)
 
 
 @hooks.on_merge

@@ -2,15 +2,17 @@
 
 import logging
 from dataclasses import asdict
+from datetime import timedelta
 from itertools import takewhile
+from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from core.database import DATABASE_AWAY
+from core.database import UNAVAILABLE
 from core.jobs import periodic
 from games import hooks
 from games.models import CUSTOM, Game, Outcome, Standing
@@ -27,6 +29,8 @@ from stats.services import set_standing
 logger = logging.getLogger(__name__)
 
 BATCH = 500
+# So a worker that dies with a win in hand delays its check by this long.
+CLAIM_LASTS = timedelta(seconds=15)
 # After this many failures, one last try goes without the review, and so without luck.
 MOST_FAILURES = 3
 
@@ -48,18 +52,38 @@ def waiting() -> QuerySet[Check]:
     return Check.objects.filter(checked_at=None, failures__lte=MOST_FAILURES)
 
 
-@periodic("fair-play", seconds=0.5)
+def _claim_next(*, but: list[UUID]) -> Check | None:
+    """One player's wins are checked in order, since each adds to the luck of those before it."""
+    now = timezone.now()
+    earlier = waiting().filter(
+        failures=0, queued_at__lt=OuterRef("queued_at"), game__player=OuterRef("game__player")
+    )
+    # A claim from the future was made before the clock was stepped back.
+    free = waiting().exclude(claimed_at__range=(now - CLAIM_LASTS, now + CLAIM_LASTS))
+    free = free.exclude(pk__in=but).filter(~Exists(earlier)).order_by("failures", "queued_at")
+    with transaction.atomic():
+        check = free.select_related("game").select_for_update(skip_locked=True, of=["self"]).first()
+        if check:
+            Check.objects.filter(pk=check.pk).update(claimed_at=now)
+    return check
+
+
+@periodic("fair-play", seconds=0.5, in_parallel=True)
 def check_waiting_wins() -> None:
-    for check in waiting().select_related("game").order_by("failures", "queued_at")[:BATCH]:
+    if not waiting().exists():  # As is usual, and on SQLite a transaction would hold up moves.
+        return
+    tried: list[UUID] = []
+    while len(tried) < BATCH and (check := _claim_next(but=tried)):
+        tried.append(check.pk)
         try:
             _check(check)
-        except DATABASE_AWAY:
+        except UNAVAILABLE:
             raise
         except ValidationError:
             continue  # The game was deleted meanwhile.
         except Exception:
             logger.exception("The fair-play check of game %s failed", check.pk)
-            Check.objects.filter(pk=check.pk).update(failures=F("failures") + 1)
+            Check.objects.filter(pk=check.pk).update(failures=F("failures") + 1, claimed_at=None)
 
 
 def _check(check: Check) -> None:

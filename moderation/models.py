@@ -19,6 +19,7 @@ class Check(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="fair_play")
     queued_at = models.DateTimeField(default=timezone.now)
     failures = models.PositiveSmallIntegerField(default=0)
+    claimed_at = models.DateTimeField(null=True)
     checked_at = models.DateTimeField(null=True)
     luck = models.FloatField(default=0)
     findings = models.JSONField(default=list)

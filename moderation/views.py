@@ -19,6 +19,7 @@ from accounts.visitors import ensure_player, player_of, visitor_of
 from core.addresses import client_address
 from core.limits import allow
 from core.refusals import Refusal
+from games import days
 from games.models import DailyBoard, Game, Standing
 from games.views.access import visible_game
 from games.visibility import Sight, sight
@@ -165,7 +166,7 @@ def dismiss(request: HttpRequest, notice_id: int) -> HttpResponse:
 @require_POST
 @staff_member_required
 def forfeit(request: HttpRequest, daily_id: int) -> HttpResponse:
-    daily = get_object_or_404(DailyBoard, pk=daily_id)
+    daily = get_object_or_404(DailyBoard, pk=daily_id, date__lte=days.today())
     try:
         services.forfeit(daily=daily, by=cast(User, request.user))
     except ValidationError as error:

@@ -5,27 +5,24 @@ from contextlib import suppress
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
-from core import workshop
-from games.engine import Analysis, analyse
-from games.engine.log import Entry, Playthrough
-from games.engine.review import Review, review_game
-from games.engine.review_packing import pack_review, unpack_review
+from core import pools
+from games import postmortem
+from games.dealing import is_beyond_hard
+from games.engine.review import Review
+from games.engine.review_packing import unpack_review
 from games.models import Game
 from replays.models import StoredReview
-
-ODDS_STEPS = 150_000
 
 # Everyone who asks for a review that is under way waits for that one.
 _under_way: WeakValueDictionary[UUID, threading.Lock] = WeakValueDictionary()
 _bookkeeping = threading.Lock()
 
 
-def _hand_connection_back() -> None:
-    """Requests that queued for the workshop with a connection in hand would drain the pool."""
-    if not connection.in_atomic_block:
-        connection.close()
+def pool_for(game: Game) -> pools.Pool:
+    large = is_beyond_hard(game.width, game.height, game.mines)
+    return pools.large_reviews if large else pools.reviews
 
 
 def stored_review(game: Game) -> bytes | memoryview | None:
@@ -36,30 +33,18 @@ def review_of(game: Game) -> Review:
     """Return a finished game's review. The first call blocks: keep it off the play path."""
     if game.running:
         raise ValueError(f"{game} is still running.")
-    entries = game.entries()
     packed = stored_review(game)
     if packed is None:
         with _bookkeeping:
             turn = _under_way.setdefault(game.pk, threading.Lock())
-        _hand_connection_back()
-        with turn:
-            packed = stored_review(game) or _compute(game, entries)
-    return unpack_review(packed, game.board, entries)
+        with pools.waiting(), turn:
+            packed = stored_review(game) or _compute(game)
+    return unpack_review(packed, game.board, game.entries())
 
 
-def _compute(game: Game, entries: list[Entry]) -> bytes:
-    _hand_connection_back()
-    packed = pack_review(
-        workshop.background.run_blocking(review_game, game.board, entries), entries
-    )
+def _compute(game: Game) -> bytes:
+    packed = pool_for(game).run_blocking(postmortem.packed_review, game.board, game.log_bytes)
     # Another worker may have stored the same review, or the game may be gone.
     with suppress(IntegrityError), transaction.atomic():
         StoredReview.objects.create(game=game, packed=packed)
     return packed
-
-
-def analyse_after(game: Game, played: list[Entry]) -> Analysis:
-    """Analyse the field as it stood after the first entries of its log."""
-    view = Playthrough(game.board, played).field.view()
-    _hand_connection_back()
-    return workshop.background.run_blocking(analyse, view, game.mines, steps=ODDS_STEPS)

@@ -1,4 +1,4 @@
-"""A rival for a lone player. Plain Python, so that it can run in the workshop."""
+"""A rival for a lone player. Plain Python, so that it can run in a helper without Django."""
 
 import math
 from functools import partial

@@ -1,11 +1,13 @@
 """A room's socket. docs/protocol.md lists its messages. Moves go over the play socket."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from accounts.sockets import VisitorSocket
+from accounts.visitors import Visitor
+from core import pools
 from core.broadcast import Message
-from core.database import in_database
 from core.limits import Allowance
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field
 from games.admission import checked_player
@@ -21,6 +23,10 @@ ACTIONS_A_SECOND = 2
 ACTION_BURST = 20
 
 
+def _as(visitor: Visitor, service: Callable[..., T]) -> T:
+    return service(by=checked_player(visitor))
+
+
 class RoomSocket(VisitorSocket):
     accepts = (
         *("sit", "leave", "ready", "unready", "start", "deal", "bot", "field"),
@@ -33,25 +39,27 @@ class RoomSocket(VisitorSocket):
         self._actions = Allowance(rate=ACTIONS_A_SECOND, burst=ACTION_BURST)
         await super().opened()
         code = self.scope["url_route"]["kwargs"]["code"]
-        room = await in_database(codes.find_room, code, address=self.address)
+        room = await pools.admission.run(codes.find_room, code, address=self.address)
         self.room_id, self.hub = room.pk, hubs.enter(room.pk, self)
-        await in_database(presence.arrive, room_id=room.pk, visitor=self.visitor)
+        await pools.admission.run(presence.arrive, room_id=room.pk, visitor=self.visitor)
 
     async def closed(self) -> None:
         if hub := self.hub:
             member = hub.member(self)
             hubs.leave(hub, self)
             if member and not any(other.visitor == self.visitor for other in hub.sockets):
-                await in_database(presence.depart, room_id=hub.room_id, member_id=member.pk)
+                await pools.admission.run(presence.depart, room_id=hub.room_id, member_id=member.pk)
 
     async def on_ping(self, message: Message) -> None:
         await super().on_ping(message)
         if self.hub and (member := self.hub.member(self)) and not member.present:
-            await in_database(presence.arrive, room_id=self.hub.room_id, visitor=self.visitor)
+            await pools.admission.run(
+                presence.arrive, room_id=self.hub.room_id, visitor=self.visitor
+            )
 
     async def on_sit(self, message: Message) -> None:
         self._spend()
-        await in_database(admission.take_seat, self.visitor, self.address, self.room_id)
+        await pools.admission.run(admission.take_seat, self.visitor, self.address, self.room_id)
 
     async def on_leave(self, message: Message) -> None:
         await self._call(services.leave_room)
@@ -59,7 +67,7 @@ class RoomSocket(VisitorSocket):
 
     async def on_ready(self, message: Message) -> None:
         await self._call(services.set_ready, ready=True)
-        await in_database(rounds.start_race_if_ready, room_id=self.room_id)
+        await pools.admission.run(rounds.start_race_if_ready, room_id=self.room_id)
 
     async def on_unready(self, message: Message) -> None:
         await self._call(services.set_ready, ready=False)
@@ -89,7 +97,7 @@ class RoomSocket(VisitorSocket):
     async def on_quick(self, message: Message) -> None:
         level = level_field(message)
         self._spend()
-        room = await in_database(admission.seek_rival, self.visitor, self.address, level)
+        room = await pools.admission.run(admission.seek_rival, self.visitor, self.address, level)
         if room.pk != self.room_id:
             await self._call(services.leave_room)
         self.reply({"type": "goto", "url": room.get_absolute_url()})
@@ -104,6 +112,5 @@ class RoomSocket(VisitorSocket):
 
     async def _call(self, service: Callable[..., T], **arguments: object) -> T:
         self._spend()
-        return await in_database(
-            lambda: service(room_id=self.room_id, by=checked_player(self.visitor), **arguments)
-        )
+        call = partial(service, room_id=self.room_id, **arguments)
+        return await pools.admission.run(_as, self.visitor, call)

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
+from core.clock import SteadyClockModel
 from games.models import LEVEL_CHOICES, Game, Standing, Style
 from rooms.bots import PACES
 
@@ -102,7 +103,7 @@ class Member(models.Model):
         return f"{self.player} in {self.room}"
 
 
-class Round(models.Model):
+class Round(SteadyClockModel):
     """One race, or one co-op board. It outlives its room, as history."""
 
     room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="rounds")

@@ -1,7 +1,6 @@
 """Races and co-op, as modes of the one play path."""
 
 from django.db.models import Q
-from django.utils import timezone
 
 from accounts.models import Player
 from games.models import Game
@@ -41,14 +40,14 @@ class Race(_InRoom):
     hints = 0
 
     def seat_of(self, game: Game, viewer: Player) -> int | None:
-        return super().seat_of(game, viewer) if game.started_at <= timezone.now() else None
+        return super().seat_of(game, viewer) if game.started_at <= game.now() else None
 
     def may_watch(self, game: Game, viewer: Player | None) -> bool:
         """Any racer's field gives the board away, and an onlooker may be a racer's other window."""
         race = round_of(game)
         if race is None or race.ended_at:
             return True
-        if viewer is None or race.access != Access.PRIVATE or timezone.now() < race.starts_at:
+        if viewer is None or race.access != Access.PRIVATE or race.now() < race.starts_at:
             return False
         finishes = race.entrants.filter(player=viewer).values_list("finish", flat=True)
         return bool(finishes) and all(finishes)

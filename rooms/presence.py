@@ -45,7 +45,8 @@ def unbroken_uptime() -> timedelta:
     """Return how long players have been able to reach the site, as far as the sweeps can tell."""
     now = timezone.now()
     uptime, _ = Uptime.objects.get_or_create(pk=1, defaults={"since": now, "checked_at": now})
-    if now - uptime.checked_at > OUTAGE:
+    # A step of the clock either way counts as an outage, so that it is nobody's absence.
+    if abs(now - uptime.checked_at) > OUTAGE or now < uptime.since:
         uptime.since = now
     uptime.checked_at = now
     uptime.save()

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from core import workshop
+from core import pools
 from core.refusals import Refusal
 from games import engine
 from games.dealing import centre
@@ -76,7 +76,7 @@ def _start_race(room_id: int, lineup: Lineup, pace: str = "") -> Round | None:
         return None
     level = LEVELS[room.level]
     first = centre(level.width, level.height)
-    board = workshop.quick.run_blocking(
+    board = pools.boards.run_blocking(
         engine.no_guess_board,
         level.width,
         level.height,
@@ -84,9 +84,7 @@ def _start_race(room_id: int, lineup: Lineup, pace: str = "") -> Round | None:
         first=first,
         least_three_bv=level.least_three_bv,
     )
-    plan = (
-        pack_log(workshop.quick.run_blocking(bots.plan_game, board, first, pace)) if pace else b""
-    )
+    plan = pack_log(pools.boards.run_blocking(bots.plan_game, board, first, pace)) if pace else b""
     with transaction.atomic():
         room = lock_room(room_id)
         racers = _racers(room, lineup)
@@ -151,7 +149,7 @@ def _open_round(
     room: Room, board: Board, starts_at: datetime, *, rated: bool = False
 ) -> tuple[Round, Deal]:
     first = centre(board.width, board.height)
-    played = Round.objects.create(
+    played = Round(
         room=room,
         number=room.rounds.count() + 1,
         kind=room.kind,
@@ -163,6 +161,8 @@ def _open_round(
         starts_at=starts_at,
         deadline=starts_at + TIME_LIMITS[room.level] if room.kind == Kind.RACE else None,
     )
+    played.set_clock()
+    played.save()
     announce(room.pk)
     opening = first_open(first)
     return played, Deal(

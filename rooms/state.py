@@ -5,7 +5,6 @@ from functools import cached_property
 
 from django.db.models import Sum
 from django.template.loader import render_to_string
-from django.utils import timezone
 
 from accounts.models import Player
 from core.broadcast import Message
@@ -95,11 +94,12 @@ class RoomState:
 
     def timing(self) -> Message:
         """The part of a message that changes with the clock alone."""
-        now, played = timezone.now(), self.round
+        played = self.round
         if self.room.closed_at:
             return {"phase": "closed"}
         if played is None or not self.running:
             return {"phase": "over" if played else "waiting"}
+        now = played.now()
         return {
             "phase": "countdown" if now < played.starts_at else "playing",
             "starts_in_ms": max(0, (played.starts_at - now) // MILLISECOND),

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from core.database import DATABASE_AWAY
+from core.clock import row_now
+from core.database import UNAVAILABLE
 from core.jobs import periodic
 from games import services as games
 from rooms import presence, results, rounds, seating, services
@@ -27,21 +28,21 @@ def _each_room(room_ids: Iterable[int | None], work: Callable[..., object]) -> N
     for room_id in set(room_ids) - {None}:
         try:
             work(room_id=room_id)
-        except DATABASE_AWAY:
+        except UNAVAILABLE:
             raise
         except Exception:
             logger.exception("Could not look after room %s", room_id)
 
 
 def _races() -> QuerySet[Round]:
-    return Round.objects.filter(ended_at=None, kind=Kind.RACE, starts_at__lte=timezone.now())
+    return Round.objects.filter(ended_at=None, kind=Kind.RACE, starts_at__lte=row_now())
 
 
 @periodic("rooms.advance_races", seconds=0.4)
 def advance_races() -> None:
     racing = Q(entrants__finish="")
     on_the_clock = racing & (Q(entrants__bot_plan__isnull=False) | Q(entrants__game__isnull=True))
-    due = _races().filter(Q(deadline__lte=timezone.now()) | on_the_clock)
+    due = _races().filter(Q(deadline__lte=row_now()) | on_the_clock)
     _each_room(due.values_list("room", flat=True), advance_race)
 
 
@@ -52,7 +53,7 @@ def advance_race(*, room_id: int) -> None:
     race = _races().filter(room=room).first() if room else None
     if race is None or race.deadline is None:
         return
-    now = timezone.now()
+    now = race.now()
     racing = race.entrants.filter(finish="").select_related("game")
     for entrant in racing.order_by("-bot_pace", "player"):
         if entrant.game and entrant.bot_pace:
@@ -63,11 +64,13 @@ def advance_race(*, room_id: int) -> None:
 
 
 def _silent_members() -> QuerySet[Member]:
-    return Member.objects.filter(present=True, seen_at__lt=timezone.now() - presence.AWAY_AFTER)
+    # One who was last heard in the future was heard before the clock was stepped back.
+    lately = timezone.now() - presence.AWAY_AFTER, timezone.now() + presence.AWAY_AFTER
+    return Member.objects.filter(present=True).exclude(seen_at__range=lately)
 
 
 def _silent_racers() -> QuerySet[Entrant]:
-    since = timezone.now() - FORFEIT_AFTER
+    since = row_now("game__") - FORFEIT_AFTER
     return Entrant.objects.filter(
         round__in=_races(), finish="", bot_pace="", game__seen_at__lt=since
     )

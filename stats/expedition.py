@@ -6,8 +6,8 @@ from django.db.models import Max
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
+from core import pools
 from core.broadcast import Message
-from core.database import in_database
 from core.refusals import Refusal, integer_field
 from games.dealing import cell_field, lay_mines
 from games.engine import PLATFORMS
@@ -49,6 +49,10 @@ def _check_unlocked(player: Player | None, number: int) -> None:
         raise Refusal("forbidden", f"Platform {number} is locked. Win platform {reach} first.")
 
 
+def _check_unlocked_for(visitor: Visitor, number: int) -> None:
+    _check_unlocked(find_player(visitor), number)
+
+
 @register
 class Expedition(Mode):
     key = "expedition"
@@ -58,7 +62,7 @@ class Expedition(Mode):
         width, height, mines = PLATFORMS[number - 1]
         first = cell_field(options, width, height)
         # Also asked here, so that a locked platform costs no board and makes no guest.
-        await in_database(lambda: _check_unlocked(find_player(visitor), number))
+        await pools.admission.run(_check_unlocked_for, visitor, number)
         return Deal(
             mode=self.key,
             slot=self.key,

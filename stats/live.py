@@ -1,32 +1,39 @@
 """Open leaderboards. All the pages that show one view share a feed: one query and one render."""
 
 import asyncio
+import hashlib
 import logging
+import random
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 
 from accounts.sockets import VisitorSocket
-from accounts.visitors import find_player
-from core import broadcast
+from accounts.visitors import Visitor, find_player
+from core import broadcast, pools
 from core.broadcast import Message
-from core.database import DATABASE_AWAY, in_database
+from core.fair_queue import caller
 from core.limits import Allowance
+from core.outages import Unavailable, log_outage
 from core.refusals import Refusal, text_field
 from core.sockets import Close
 from core.tasks import spawn
 from stats.choices import FOLLOWING, NOT_A_MEMBER, Choice, circle_of, members_of
 from stats.display import table_context
 from stats.leaderboards import EVERY_BOARD, topic_of
-from stats.standings import Standings, read_for_all
+from stats.standings import read_for_all
 
 logger = logging.getLogger(__name__)
 
 # A feed looks again this often unprompted, since a broadcast can be lost.
 RESYNC_SECONDS = 10.0
 LEAST_GAP_SECONDS = 0.15
+LONGEST_GAP_SECONDS = 2
+REST_FOR_EACH_SECOND = 5
+# Moves get their turn between.
+SOCKETS_AT_A_TIME = 4
 RETRY_SECONDS = 1.0
 # It parts the pieces of one render. Names are escaped, so none can hold it.
 PIECE_MARK = "<!--own-->"
@@ -36,23 +43,31 @@ FeedKey = tuple[Choice, int | None]
 
 @dataclass(frozen=True)
 class Picture:
-    standings: Standings
+    digest: bytes
+    """Of the standings that were drawn, which would take long to send between processes."""
     circle: frozenset[int] | None
-    html: str
-    own_html: dict[int, str]
+    html: str = ""
+    own_html: dict[int, str] = field(default_factory=dict)
 
 
-def draw(key: FeedKey, viewer_ids: frozenset[int], last: Picture | None) -> Picture:
+def draw(key: FeedKey, viewer_ids: frozenset[int], last_digest: bytes | None) -> Picture:
+    """Leave the HTML out if it would be as it last was."""
     choice, follower_id = key
     in_group = choice.among and not follower_id
     circle = members_of(choice.among) if in_group else circle_of(choice, follower_id)
     standings = read_for_all(choice.board, page=choice.page, viewer_ids=viewer_ids, among=circle)
-    if last and last.standings == standings:
-        return replace(last, circle=circle)
+    digest = hashlib.sha256(repr(standings).encode()).digest()
+    if digest == last_digest:
+        return Picture(digest, circle)
     context = table_context(choice, standings)
     html, *own = render_to_string("stats/_live_pieces.html", context).split(PIECE_MARK)
     owners = [row.player_id for row, _ in context["own_rows"]]
-    return Picture(standings, circle, html.strip(), dict(zip(owners, own, strict=True)))
+    return Picture(digest, circle, html.strip(), dict(zip(owners, own, strict=True)))
+
+
+def _player_id(visitor: Visitor) -> int | None:
+    player = find_player(visitor)
+    return player.pk if player else None
 
 
 class Feed:
@@ -93,21 +108,30 @@ class Feed:
             began = time.monotonic()
             try:
                 await self._refresh()
-            except DATABASE_AWAY as error:
-                logger.warning("The database is away: %s", error)
+            except Unavailable as outage:
+                log_outage(outage)
                 self._stale.set()
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception:  # The next prompt gets another try.
                 logger.exception("Could not refresh %s", self.key[0].board.key)
-            # Changes in a burst share a refresh, and a long board cannot take the whole worker.
-            await asyncio.sleep(max(LEAST_GAP_SECONDS, min(time.monotonic() - began, 2)))
+            # Changes in a burst share a refresh, and a crowded board leaves time for the rest.
+            rest = REST_FOR_EACH_SECOND * (time.monotonic() - began)
+            await asyncio.sleep(min(max(LEAST_GAP_SECONDS, rest), LONGEST_GAP_SECONDS))
 
     async def _refresh(self) -> None:
-        asked = set(self.sockets)
+        asked, last = list(self.sockets), self._picture
         viewer_ids = frozenset(socket.player_id for socket in asked if socket.player_id)
-        self._picture = await in_database(draw, self.key, viewer_ids, self._picture)
-        for socket in asked & self.sockets:
-            socket.show(self._picture)
+        # Whoever opens many feeds waits for their own, and hardly ever for one that others share.
+        caller.set(random.choice(asked).caller)
+        picture = await pools.feeds.run(draw, self.key, viewer_ids, last.digest if last else None)
+        if last and last.digest == picture.digest:
+            picture = replace(last, circle=picture.circle)
+        self._picture = picture
+        for number, socket in enumerate(asked, 1):
+            if socket in self.sockets:
+                socket.show(picture)
+            if number % SOCKETS_AT_A_TIME == 0:
+                await asyncio.sleep(0)
 
 
 feeds: dict[FeedKey, Feed] = {}
@@ -130,8 +154,8 @@ class LeaderboardSocket(VisitorSocket):
             if refusal.close != Close.SIGNED_OUT:  # Looking needs no cookie.
                 raise
             return
-        if not self.visitor.is_guest and (player := await in_database(find_player, self.visitor)):
-            self.player_id = player.pk
+        if not self.visitor.is_guest:
+            self.player_id = await pools.admission.run(_player_id, self.visitor)
 
     async def closed(self) -> None:
         self._leave()
@@ -141,7 +165,7 @@ class LeaderboardSocket(VisitorSocket):
             raise Refusal("too_fast", "Too many leaderboards: the limit is 2 a second.")
         choice = Choice.read(text_field(message, "board"), message)
         if choice.among:
-            await in_database(circle_of, choice, self.player_id)
+            await pools.admission.run(circle_of, choice, self.player_id)
         self._leave()
         key = (choice, self.player_id if choice.among == FOLLOWING else None)
         self._feed = feeds[key] = feeds.get(key) or Feed(key)

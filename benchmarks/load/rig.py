@@ -61,8 +61,8 @@ class Rig:
         )
 
     def memory_kb(self) -> int:
-        """The resident memory of the worker and its clerk."""
-        pids = [*self.site.worker_pids(), *self.site.clerk_pids()]
+        """The resident memory of the worker and its helpers."""
+        pids = [*self.site.worker_pids(), *self.site.helper_pids()]
         statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
         return sum(map(int, re.findall(r"VmRSS:\s*(\d+)", statuses)))
 

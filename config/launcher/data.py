@@ -14,7 +14,7 @@ from urllib.parse import quote
 import psycopg
 
 from config import environment
-from core.database import JOB_THREADS, PLAYER_THREADS
+from core.database import GAME_CONNECTIONS
 
 from .daemon import Daemon
 from .errors import LaunchError
@@ -23,7 +23,6 @@ from .redis import Redis
 
 SQLITE_FILE = "beaconfield.sqlite3"
 KEY_FILE = "secret-key"
-CLERK_CONNECTIONS = PLAYER_THREADS + JOB_THREADS
 
 
 def serving_lock() -> IO[bytes]:
@@ -124,6 +123,6 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
                 print(f"Using SQLite, because {why}.", file=sys.stderr)
             os.environ["DATABASE_URL"] = f"sqlite:///{quote(str(data / SQLITE_FILE))}"
         else:
-            each = environment.pool_size() + CLERK_CONNECTIONS
+            each = environment.pool_size() + GAME_CONNECTIONS
             use(Postgres(data, connections=100 + workers * each), "DATABASE_URL")
         yield daemons

@@ -25,6 +25,9 @@ from .errors import LaunchError
 logger = logging.getLogger(__name__)
 
 STOP_PATIENCE_SECONDS = 25
+# A worker writes to its line every second. These are counted in the supervisor's own seconds.
+MOST_SILENT_SECONDS = 20
+MOST_STARTING_SECONDS = 120
 BACKLOG = 4096
 PROJECT = Path(__file__).parents[2]
 # How workers appear in pg_stat_activity.
@@ -66,7 +69,7 @@ def allow_many_sockets() -> None:
 
 
 class Worker:
-    """A Daphne process on a line: it writes to it when ready, and stops when the line closes.
+    """A Daphne process on a line: it writes to it while it serves, and stops when it closes.
 
     The kernel closes the line when the supervisor dies, so no worker is left holding the port.
     """
@@ -74,6 +77,7 @@ class Worker:
     def __init__(self, listener: socket.socket, metrics: Path) -> None:
         self.line, theirs = socket.socketpair()
         self.ready = False
+        self.silent_seconds = 0.0
         descriptors = [listener.fileno(), theirs.fileno()]
         # -P keeps a `config` in the current directory from hiding ours.
         command = [sys.executable, "-P", "-m", "config.launcher.worker", *map(str, descriptors)]
@@ -119,12 +123,16 @@ class Supervisor:
         """Serve until interrupted, replacing whatever dies."""
         allow_many_sockets()
         shutil.rmtree(self.metrics, ignore_errors=True)
-        self.metrics.mkdir(parents=True)
+        with contextlib.suppress(OSError):  # On a full disk, workers do without.
+            self.metrics.mkdir(parents=True)
         try:
             while True:
                 while len(self.workers) < self.count:
                     self.workers.append(Worker(self.listener, self.metrics))
-                for worker in select.select(self.workers, [], [], 1)[0]:
+                began = time.monotonic()
+                spoke = select.select(self.workers, [], [], 1)[0]
+                self._end_frozen_workers(min(time.monotonic() - began, 1))
+                for worker in spoke:
                     self._hear(worker)
                 if not self.serving and all(worker.ready for worker in self.workers):
                     self.serving = True
@@ -135,9 +143,17 @@ class Supervisor:
         finally:
             self._stop()
 
+    def _end_frozen_workers(self, waited: float) -> None:
+        for worker in self.workers:
+            worker.silent_seconds += waited
+            most = MOST_SILENT_SECONDS if worker.ready else MOST_STARTING_SECONDS
+            if worker.silent_seconds > most:
+                logger.error("Worker %s does not answer; ending it", worker.process.pid)
+                worker.process.kill()
+
     def _hear(self, worker: Worker) -> None:
-        if worker.line.recv(1):
-            worker.ready = True
+        if worker.line.recv(4096):
+            worker.ready, worker.silent_seconds = True, 0
             return
         self.workers.remove(worker)
         status = worker.finish(time.monotonic() + STOP_PATIENCE_SECONDS)
@@ -154,7 +170,7 @@ class Supervisor:
                 logger.error("%s has stopped; starting it again", daemon.name)
                 try:
                     daemon.start()
-                except LaunchError as error:
+                except (LaunchError, OSError) as error:
                     logger.error("%s", error)
 
     def _stop(self) -> None:

@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import uvloop
@@ -16,6 +17,38 @@ import uvloop
 logger = logging.getLogger("config.launcher.worker")
 
 REQUEST_PATIENCE_SECONDS = 10
+HEARTBEAT_SECONDS = 1
+METRICS_FILES = ("counter", "histogram", "summary", "gauge_livesum")
+METRICS_FILE_BYTES = 2**17
+
+
+def _reserve_metrics_files() -> None:
+    """Prometheus maps sparse files, and on a full disk the first write to one kills a process."""
+    directory = Path(os.environ["PROMETHEUS_MULTIPROC_DIR"])
+    files = [directory / f"{kind}_{os.getpid()}.db" for kind in METRICS_FILES]
+    try:
+        for file in files:
+            file.write_bytes(bytes(METRICS_FILE_BYTES))
+    except OSError as error:
+        for file in files:
+            file.unlink(missing_ok=True)
+        del os.environ["PROMETHEUS_MULTIPROC_DIR"]
+        logger.warning("This worker's metrics are not added to the others': %s.", error.strerror)
+
+
+def _install_reactor() -> Any:
+    """Run Twisted on uvloop. Importing Daphne makes a loop, and installs a reactor on it."""
+    make_loop, asyncio.new_event_loop = asyncio.new_event_loop, uvloop.new_event_loop
+    try:
+        from daphne.server import twisted_loop
+    finally:
+        asyncio.new_event_loop = make_loop
+    from twisted.internet import reactor
+
+    asyncio.set_event_loop(twisted_loop)
+    # Its timers would follow the system clock, and stand still for an hour if that lost one.
+    reactor.seconds = time.monotonic  # type: ignore[method-assign, misc]
+    return reactor
 
 
 def _shorten_pauses() -> None:
@@ -23,8 +56,7 @@ def _shorten_pauses() -> None:
     gc.freeze()
     # A full collection walks every socket's objects and stops all play meanwhile: make it rare.
     gc.set_threshold(5_000)
-    # The loop gives up the interpreter at each read and write, and a thread that is rendering a
-    # page would keep it for 5 ms every time.
+    # The move writer's thread would wait 5 ms for the interpreter at each step of a commit.
     sys.setswitchinterval(0.0005)
 
 
@@ -39,29 +71,33 @@ async def _finish_requests(server: Any) -> None:
 
 async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket.socket) -> None:
     from core import lifecycle
-    from core.clerk import desk
+    from core.helpers.process import start_django_helpers, stop_helpers
 
-    from .limits import BoundedHTTPFactory
+    from .limits import BoundedHTTPFactory, BoundedSocket
 
     loop = asyncio.get_running_loop()
     stopping = asyncio.Event()
     loop.add_signal_handler(signal.SIGTERM, stopping.set)
     loop.add_reader(line, stopping.set)
 
-    await desk.start()
+    server.ws_factory.protocol = BoundedSocket
+    await start_django_helpers()
     await lifecycle.start()
     # Adopted here, since Daphne's own `fd:` endpoint takes every socket for IPv4.
     port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedHTTPFactory(server))
     listener.close()
     _shorten_pauses()
-    with contextlib.suppress(BrokenPipeError):
-        line.send(b"!")
+    while not stopping.is_set():
+        with contextlib.suppress(OSError):
+            line.send(b"!", socket.MSG_DONTWAIT)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), HEARTBEAT_SECONDS)
 
-    await stopping.wait()
     loop.remove_reader(line)
     port.stopListening()
     await lifecycle.stop()
-    await asyncio.gather(desk.stop(), _finish_requests(server))
+    await _finish_requests(server)
+    await stop_helpers()
 
 
 def main(listener: socket.socket, line: socket.socket) -> None:
@@ -73,13 +109,15 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     line.set_inheritable(False)
 
-    # Importing Daphne makes the event loop and installs Twisted's reactor on it.
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    _reserve_metrics_files()
+    reactor = _install_reactor()
     from daphne.server import Server, twisted_loop
-    from twisted.internet import reactor
 
-    asyncio.set_event_loop(twisted_loop)
     from config.asgi import application
+    from core.database import limit_connections
+    from games.live.writer import COMMIT_SECONDS
+
+    limit_connections(1, query_seconds=COMMIT_SECONDS)  # Only the move writer queries here.
 
     def leave(life: asyncio.Task[None]) -> None:
         if error := life.exception():
@@ -98,6 +136,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
         signal_handlers=False,
         ready_callable=begin,
         server_name="beaconfield",
+        request_buffer_size=2**18,
         websocket_timeout=-1,  # Daphne would cut every socket after a day; the heartbeat decides.
     )
     server.endpoints = []

@@ -4,6 +4,7 @@ from .base import *  # noqa: F403
 from .cache import *  # noqa: F403
 from .database import *  # noqa: F403
 from .monitoring import *  # noqa: F403
+from .passwords import *  # noqa: F403
 from .security import *  # noqa: F403
 
 # isort: split

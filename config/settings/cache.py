@@ -8,7 +8,7 @@ REDIS_URL = environment.redis_url()
 
 # Rate limits live in the cache, and Django's default of 300 entries would forget them.
 _cache: dict[str, Any] = {
-    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "BACKEND": "config.local_cache.WorkerCache",
     "OPTIONS": {"MAX_ENTRIES": 50_000},
 }
 # A process reaches its own sockets directly. The layer only joins processes.

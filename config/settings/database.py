@@ -37,3 +37,4 @@ else:
     # `dbshell` looks for a socket's directory only here.
     _database["HOST"] = _database["OPTIONS"].pop("host", _database["HOST"])
 DATABASES = {"default": _database}
+DATABASE_POOL = environment.pool_size()

@@ -1,6 +1,5 @@
 """The sockets that follow one game."""
 
-import secrets
 import time
 from typing import Protocol
 
@@ -8,10 +7,10 @@ from core import broadcast
 from core.broadcast import Message
 from core.refusals import Refusal
 from core.sockets import encode
+from games.live.peers import WORKER
 
 # Workers repeat their counts of spectators, so that a dead worker's count lapses.
 COUNT_LAPSES_SECONDS = 10
-_WORKER = secrets.token_hex(4)
 
 
 class Follower(Protocol):
@@ -47,7 +46,7 @@ class Audience:
         """Share this worker's count of spectators, and announce the total if it has changed."""
         here = sum(follower.seat is None for follower in self.followers)
         if here or self._viewers_here:
-            broadcast.publish_elsewhere(self._topic, {"viewers": here, "worker": _WORKER})
+            broadcast.publish_elsewhere(self._topic, {"viewers": here, "worker": WORKER})
         self._viewers_here = here
         self._announce_viewers(newcomer)
 

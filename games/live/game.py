@@ -1,56 +1,28 @@
 """One game in one worker's memory, shared by all of its sockets there."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
-from core import broadcast
+from core import clock, pools
 from core.broadcast import Message
-from core.clerk.desk import in_clerk
 from core.refusals import Refusal
 from core.sockets import Close, encode
 from core.tasks import spawn
 from games import services
 from games.engine.log import STOPS, Entry, Kind, Playthrough
-from games.live import messages, writer
+from games.live import messages, reading, writer
 from games.live.audience import Audience, Follower
+from games.live.peers import Peers
 from games.models import Game
 from games.modes import MODES, Mode
-from games.selectors import read_game
-from games.visibility import layout_is_released
 
 LONGEST_LOG = 20_000
 MOST_CONFLICTS = 200
 
 Chooser = Callable[[Playthrough], Entry | None]
-
-
-def _read(game_id: UUID) -> tuple[Game, list[Entry], bool]:
-    try:
-        game, entries = read_game(game_id)
-    except Game.DoesNotExist:
-        raise _no_such_game() from None
-    if game.running and _ends_on_a_mine(game, entries):
-        services.finish(game_id=game_id, number=len(entries) + 1, entries=[], known=game)
-        return _read(game_id)
-    return game, entries, layout_is_released(game)
-
-
-def _no_such_game() -> Refusal:
-    return Refusal("not_found", "There is no such game.")
-
-
-def _ends_on_a_mine(game: Game, entries: list[Entry]) -> bool:
-    kind, x, y = entries[-1][:3]
-    # Most logs can be cleared of suspicion without a fold.
-    suspect = kind is Kind.CHORD or (kind is Kind.OPEN and (x, y) in game.board.mines)
-    return suspect and Playthrough(game.board, entries).over
-
-
-def _finish(known: Game, number: int, entries: list[Entry]) -> tuple[Game, bool] | None:
-    game = services.finish(game_id=known.pk, number=number, entries=entries, known=known)
-    return (game, layout_is_released(game)) if game else None
 
 
 class LiveGame:
@@ -69,6 +41,7 @@ class LiveGame:
         self.name = str(game_id)
         self.topic = services.game_topic(game_id)
         self.audience = Audience(self.name, self.topic)
+        self.peers = Peers(self.topic)
         self.number = 0
         """The last entry that is committed and announced."""
         self.released = False
@@ -76,12 +49,12 @@ class LiveGame:
         """The socket here whose tab controls the clock."""
         self.confirmed_at = time.monotonic()
         """When this was last known to match the database."""
-        self._started = 0.0
+        self._started = math.inf
         self._stale = True
         self._lock = asyncio.Lock()
 
     def now(self) -> int:
-        return max(0, int((time.time() - self._started) * 1000))
+        return max(0, int((clock.uptime() - self._started) * 1000))
 
     async def load(self) -> None:
         """Bring the state up to the database, and tell followers what they missed."""
@@ -92,7 +65,8 @@ class LiveGame:
         """Take a game that `by` has just stored, without reading it back."""
         async with self._lock:
             if game.running and not self.number:
-                self._fold(game, [entry._replace(tab=by.tab) for entry in opening])
+                entries = (entry._replace(tab=by.tab) for entry in opening)
+                self._take(game, Playthrough(game.board, entries))
                 self.keeper = by
             else:
                 self._stale = True
@@ -145,8 +119,7 @@ class LiveGame:
                 return False
             self.record, self.released = finished
         elif await writer.write(self.id, play.number, entry):
-            told = {"reached": play.number, "entry": list(entry), "hint": hint}
-            broadcast.publish_elsewhere(self.topic, told)
+            self.peers.tell({"reached": play.number, "entry": list(entry), "hint": hint})
         else:
             return False
         self._stale = False
@@ -161,9 +134,9 @@ class LiveGame:
         """
         number = self.play.number
         if not self.play.field.exploded:
-            return await in_clerk(_finish, self.record, number, [entry])
+            return await pools.play.run(reading.finish, self.record, number, [entry])
         if await writer.write(self.id, number, entry):
-            return await in_clerk(_finish, self.record, number + 1, [])
+            return await pools.play.run(reading.finish, self.record, number + 1, [])
         return None
 
     def _announce(
@@ -186,25 +159,34 @@ class LiveGame:
             )
 
     async def _load(self) -> None:
-        game, entries, self.released = await in_clerk(_read, self.id)
-        self._fold(game, entries)
-
-    def _fold(self, game: Game, entries: list[Entry]) -> None:
-        if self.number and (len(entries) < self.number or not game.has_board_of(self.record)):
+        found = await pools.play.run(reading.read, self.id, seen=self.number, fold=self._stale)
+        if self.number and (found.length < self.number or not found.game.has_board_of(self.record)):
             # The game that was here has been deleted, and a new one has taken its id.
-            self.number = 0
+            self.number, self.keeper, self._started, self._stale = 0, None, math.inf, True
             for follower in tuple(self.audience.followers):
-                follower.dismiss(_no_such_game())
-        self.record = game
-        self.mode = MODES[self.record.mode]
-        self._started = self.record.started_at.timestamp()
-        self.play = Playthrough(self.record.board, entries[: self.number])
-        self._stale = False
-        for entry in entries[self.number :]:
+                follower.dismiss(reading.no_such_game())
+            return await self._load()
+        is_behind = found.length > self.number
+        self.released = found.released
+        self._take(found.game, found.play or self.play)
+        for entry in found.news:
             self._announce(entry, self.play.apply(entry))
+        if is_behind and self.record.running:
+            self.peers.greet(self.number)
+        return None
+
+    def _take(self, game: Game, play: Playthrough) -> None:
+        self.record, self.play, self.number = game, play, play.number
+        self.mode = MODES[game.mode]
+        self._stale = False
+        elapsed = (game.now() - game.started_at).total_seconds()
+        # Whatever another machine has made of the game's clock, here it never goes back.
+        self._started = min(self._started, clock.uptime() - elapsed)
 
     def hear(self, message: Message) -> None:
         """Take in what another worker, or a service, has broadcast."""
+        if "peer" in message:
+            self.peers.hear(message, self.number)
         if "reached" in message:
             spawn(self._follow(message))
         elif "cursor" in message:

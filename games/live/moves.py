@@ -2,8 +2,8 @@
 
 from core.broadcast import Message
 from core.refusals import Refusal
-from games import engine
-from games.dealing import workshop_for
+from games import engine, postmortem
+from games.dealing import pool_for
 from games.engine.log import Entry, Kind, Playthrough
 from games.live import messages
 from games.live.audience import Follower
@@ -52,7 +52,7 @@ async def take_hint(live: LiveGame, by: Follower, entry: Entry) -> bool:
         if play.over or entry.move_id in play.move_ids:
             return False
         _check_hints_left(live, play)
-        hint = await workshop_for(game.width, game.height, game.mines).run(
+        hint = await pool_for(game.width, game.height, game.mines).run(
             engine.choose_hint, game.board, play.field.view()
         )
         x, y = hint.cell
@@ -97,14 +97,6 @@ async def explain(live: LiveGame) -> Message:
         raise Refusal("not_allowed", "Only a game that ended on a mine has a loss to explain.")
     if not live.released:
         raise Refusal("forbidden", "The mines are hidden until everyone has finished.")
-    *earlier, fatal = game.entries()
-    chorded = game.board.grid.around[game.board.grid.index(fatal.x, fatal.y)]
-    around = {game.board.grid.cells[index] for index in chorded}
-    loss = await workshop_for(game.width, game.height, game.mines).run(
-        engine.explain_loss,
-        Playthrough(game.board, earlier).field.view(),
-        game.mines,
-        live.play.field.exploded,
-        live.play.field.wrong_beacons & around if fatal.kind is Kind.CHORD else set(),
-    )
+    pool = pool_for(game.width, game.height, game.mines)
+    loss = await pool.run(postmortem.why_lost, game.board, game.log_bytes)
     return messages.explanation(game, loss)

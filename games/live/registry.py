@@ -8,10 +8,10 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
-from django.utils import timezone
+from django.db.models.functions import Greatest
 
-from core import broadcast
-from core.clerk.desk import in_clerk
+from core import broadcast, pools
+from core.clock import row_now
 from core.lifecycle import in_every_worker
 from core.refusals import Refusal
 from games.live import clock
@@ -39,6 +39,7 @@ def release(live: LiveGame) -> None:
     _holders[live.id] -= 1
     if not _holders[live.id]:
         del _holders[live.id], live_games[live.id]
+        live.peers.leave()
         broadcast.unsubscribe(live.topic, live.hear)
 
 
@@ -49,14 +50,14 @@ def note_heartbeat(game_id: UUID) -> None:
 @transaction.atomic
 def _store_heartbeats(game_ids: Collection[UUID]) -> None:
     free = Game.objects.filter(pk__in=game_ids).select_for_update(no_key=True, skip_locked=True)
-    Game.objects.filter(pk__in=free.values("pk")).update(seen_at=timezone.now())
+    Game.objects.filter(pk__in=free.values("pk")).update(seen_at=Greatest("seen_at", row_now()))
 
 
 async def store_heartbeats() -> None:
     """Record who is still there, so that a clock can be stopped after this worker has died."""
     if game_ids := tuple(_heard):
         _heard.clear()
-        await in_clerk(_store_heartbeats, game_ids)
+        await pools.play.run(_store_heartbeats, game_ids)
 
 
 def _latest_numbers(game_ids: Collection[UUID]) -> dict[UUID, int]:
@@ -77,7 +78,7 @@ async def resync() -> None:
         return
     # Thousands of idle tabs take turns, so that they cost a busy worker little.
     quiet = heapq.nsmallest(MOST_RESYNCED_AT_ONCE, quiet, key=lambda live: live.confirmed_at)
-    latest = await in_clerk(_latest_numbers, [live.id for live in quiet])
+    latest = await pools.play.run(_latest_numbers, [live.id for live in quiet])
     for live in quiet:
         live.confirmed_at = now
         try:
@@ -101,7 +102,7 @@ async def recheck_spectators() -> None:
         if live.audience.viewers and live.number and live.record.running
     }
     if watched:
-        for game_id in await in_clerk(_private_among, list(watched)):
+        for game_id in await pools.play.run(_private_among, list(watched)):
             watched[game_id].hear({"recheck": True})
 
 

@@ -10,12 +10,16 @@ import orjson
 from django.db import connection, transaction
 from prometheus_client import Counter, Summary
 
-from core.database import DATABASE_AWAY
+from core import probe
+from core.database import DATABASE_ERRORS, UNAVAILABLE, as_outage
 from core.tasks import spawn
 from games.engine.log import Entry
 
 # A commit costs about the same whatever it holds, so while games share them they are spaced out.
 SHARED_COMMIT_SECONDS = 0.008
+# After this, a commit is tried once more on a new connection.
+COMMIT_SECONDS = 5
+LONGEST_WAIT_SECONDS = 25
 
 _INSERT = f"INSERT INTO games_move (game_id, number, {', '.join(Entry._fields)})"
 
@@ -66,10 +70,9 @@ def insert_moves(rows: list[Row]) -> set[tuple[str, int]]:
 
 
 def _insert_on_own_connection(rows: list[Row]) -> set[tuple[str, int]]:
-    """The thread keeps its connection, so busy pages cannot starve it of one."""
     try:
         return insert_moves(rows)
-    except DATABASE_AWAY:
+    except DATABASE_ERRORS:
         # It may have died while idle. If the rows did go in, they now conflict, which is safe.
         connection.close()
         return insert_moves(rows)
@@ -109,13 +112,23 @@ async def _write_while_any_wait() -> None:
         _writing = False
 
 
+async def _commit(rows: list[Row]) -> set[tuple[str, int]]:
+    """Rows that go in after their wait was given up are found at the next reading of their game."""
+    writing = asyncio.wrap_future(_thread.submit(_insert_on_own_connection, rows))
+    try:
+        return await probe.while_database_answers(writing, seconds=LONGEST_WAIT_SECONDS)
+    except UNAVAILABLE as error:
+        writing.cancel()
+        raise await probe.diagnose(as_outage(error)) from None
+
+
 async def _write_batch() -> None:
     batch = _waiting.copy()
     _waiting.clear()
     rows = [row for row, _ in batch.values()]
     try:
         with _commit_seconds.time():
-            stored = await asyncio.wrap_future(_thread.submit(_insert_on_own_connection, rows))
+            stored = await _commit(rows)
     except Exception as error:
         for _, committed in batch.values():
             if not committed.done():

@@ -6,9 +6,8 @@ from django.db.models import Max
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
-from core import workshop
+from core import pools
 from core.broadcast import Message
-from core.database import in_database
 from core.refusals import Refusal, quoted, text_field
 from games import days, engine
 from games.dealing import centre
@@ -24,12 +23,18 @@ OLDEST_NEW_BOARD = timedelta(days=366)
 
 
 def daily_board(day: date, level: Level) -> DailyBoard:
-    """Return the day's board, laying it if this is the first visitor. The first insert wins."""
+    """Return the board of a day that has begun."""
+    stored = DailyBoard.objects.filter(date=day, level=level.key)
+    if day > days.today() or (day < days.today() - OLDEST_NEW_BOARD and not stored.exists()):
+        raise Refusal("not_found", f"There is no Daily for {day}.")
+    return lay_board(day, level)
+
+
+def lay_board(day: date, level: Level) -> DailyBoard:
+    """Return the day's board, laying it if nobody has. The first insert wins."""
     if stored := DailyBoard.objects.filter(date=day, level=level.key).first():
         return stored
-    if not days.today() - OLDEST_NEW_BOARD <= day <= days.today():
-        raise Refusal("not_found", f"There is no Daily for {day}.")
-    board = workshop.quick.run_blocking(
+    board = pools.boards.run_blocking(
         engine.no_guess_board,
         level.width,
         level.height,
@@ -70,6 +75,10 @@ def deal_daily(player: Player | None, day: date, level: Level) -> Deal:
     )
 
 
+def _deal_for(visitor: Visitor, day: date, level: Level) -> Deal:
+    return deal_daily(find_player(visitor), day, level)
+
+
 def _date_field(options: Message) -> date:
     if "date" not in options:
         return days.today()
@@ -86,7 +95,7 @@ class Daily(Mode):
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         day, level = _date_field(options), level_field(options)
-        return await in_database(lambda: deal_daily(find_player(visitor), day, level))
+        return await pools.admission.run(_deal_for, visitor, day, level)
 
     def admit(self, game: Game) -> None:
         """Number the attempt. A second tab's Start is sent to the attempt that is running."""

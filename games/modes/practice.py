@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from accounts.visitors import Visitor, find_player
+from core import pools
 from core.broadcast import Message
-from core.database import in_database
+from core.fair_queue import caller
+from core.limits import allow
 from core.refusals import Refusal, integer_field, uuid_field
 from games import days
 from games.engine import LEVELS, Board
@@ -16,6 +18,8 @@ from games.visibility import Sight, sight
 
 # Each entry is stored again at every start, and a log at its limit would hold a worker for seconds.
 LONGEST_HEAD_START = 3_000
+LONG_HEAD_START = 500
+LONG_HEAD_STARTS_A_MINUTE = 20
 
 
 def _moves_that_counted(board: Board, entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -41,7 +45,19 @@ def _deal_again(visitor: Visitor, options: Message) -> Deal:
         return deal_daily(player, source.daily.date, LEVELS[source.level])
     entries = source.entries()
     upto = integer_field({"upto": 1, **options}, "upto", 1, max(1, len(entries) - 1))
+    if LONG_HEAD_START < upto <= LONGEST_HEAD_START:
+        _count_long_head_start()
     return deal_from(source, entries[:upto])
+
+
+def _count_long_head_start() -> None:
+    address = caller.get().address
+    if not allow("long-head-starts", address, limit=LONG_HEAD_STARTS_A_MINUTE, seconds=60):
+        raise Refusal(
+            "not_allowed",
+            f"The limit is {LONG_HEAD_STARTS_A_MINUTE} tries a minute from later than move "
+            f"{LONG_HEAD_START}.",
+        )
 
 
 def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
@@ -73,4 +89,4 @@ class Practice(Mode):
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         dealer = next((DEALERS[name] for name in DEALERS if name in options), _deal_again)
-        return await in_database(dealer, visitor, options)
+        return await pools.admission.run(dealer, visitor, options)

@@ -92,6 +92,9 @@ class DailyBoardAdmin(Desk):
     search_help_text = "A date, like 2027-01-31, or a level"
     ordering = ("-date", "level")
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[DailyBoard]:
+        return super().get_queryset(request).filter(date__lte=days.today())  # Not tomorrow's.
+
     def matching(self, request: HttpRequest, term: str) -> Q:
         try:
             return Q(level=parse_level(term).key)

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import player_of
-from core import workshop
+from core import pools
 from core.addresses import client_address
 from core.limits import allow
-from games.dealing import workshop_for
+from games import postmortem
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
 from games.models import Game, Standing, Style
 from games.modes import MODES
@@ -22,21 +22,31 @@ from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
-from replays.reviews import analyse_after, stored_review
+from replays.reviews import pool_for, stored_review
 from replays.selectors import has_head_start, title_of
 
 REPLAYS_A_MINUTE = 120
 ODDS_A_MINUTE = 1200
 LARGE_REVIEWS_AN_HOUR = 20
+LONG_LOG = 3_000
+LONG_REPLAYS_A_MINUTE = 10
 
 
 def _over_limit(request: HttpRequest, name: str, limit: int) -> bool:
     return not allow(name, client_address(request), limit=limit, seconds=60)
 
 
+def _too_many_replays(request: HttpRequest, game: Game) -> bool:
+    """The page and the file both cost time by the move."""
+    return _over_limit(request, "replays", REPLAYS_A_MINUTE) or (
+        len(game.entries()) > LONG_LOG
+        and _over_limit(request, "long-replays", LONG_REPLAYS_A_MINUTE)
+    )
+
+
 def _too_many_large_reviews(request: HttpRequest, game: Game) -> bool:
-    """A board beyond Hard can take seconds to review, and fair-play checks share the process."""
-    if workshop_for(game.width, game.height, game.mines) is workshop.quick or stored_review(game):
+    """A board beyond Hard can take seconds to review."""
+    if pool_for(game) is pools.reviews or stored_review(game):
         return False
     address = client_address(request)
     return not allow("large-reviews", address, limit=LARGE_REVIEWS_AN_HOUR, seconds=3600)
@@ -61,7 +71,7 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     viewer = player_of(request)
     if seen < Sight.EVERYTHING:  # It is running, or others are still racing on its board.
         return redirect(_live_address(game, viewer))
-    if _over_limit(request, "replays", REPLAYS_A_MINUTE):
+    if _too_many_replays(request, game):
         return render(request, "429.html", status=429)
     if _too_many_large_reviews(request, game):
         context: dict[str, object] = {"limit": LARGE_REVIEWS_AN_HOUR}
@@ -84,12 +94,11 @@ def odds(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
     game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
     if _over_limit(request, "odds", ODDS_A_MINUTE):
         return JsonResponse({"error": f"The limit is {ODDS_A_MINUTE} a minute."}, status=429)
-    entries = game.entries()
-    if upto > len(entries):
-        raise Http404(f"This game has {len(entries)} moves.")
-    analysis = analyse_after(game, entries[:upto])
-    chances = [(x, y, chance) for (x, y), chance in sorted(analysis.probability.items())]
-    return JsonResponse({"odds": chances, "complete": analysis.complete})
+    try:
+        found = pool_for(game).run_blocking(postmortem.odds_after, game.board, game.log_bytes, upto)
+    except IndexError as error:
+        raise Http404(str(error)) from None
+    return JsonResponse(found)
 
 
 def _evf(game: Game) -> bytes:
@@ -102,13 +111,16 @@ def _evf(game: Game) -> bytes:
         practice=game.practice,
         in_good_standing=game.standing == Standing.COUNTED and not MODES[game.mode].shared,
     )
-    return write_evf(recording)
+    pool = pools.large_reviews if len(recording.entries) > LONG_LOG else pools.reviews
+    return pool.run_blocking(write_evf, recording)
 
 
 @require_safe
 @never_cache
 def download(request: HttpRequest, game_id: UUID, extension: str) -> HttpResponse:
     game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    if extension == "evf" and _too_many_replays(request, game):
+        return render(request, "429.html", status=429)
     if extension == "txt":
         response = HttpResponse(write_text(game.board), content_type="text/plain; charset=utf-8")
     else:

@@ -5,12 +5,10 @@ import time
 from collections.abc import Collection
 from typing import Protocol
 
-from django.utils import timezone
-
 from accounts.visitors import Visitor
-from core import broadcast
+from core import broadcast, pools
 from core.broadcast import Message
-from core.database import in_database
+from core.fair_queue import Caller, caller
 from core.lifecycle import in_every_worker
 from core.sockets import encode
 from core.tasks import spawn
@@ -68,6 +66,7 @@ class Hub:
             spawn(self._draw_while_stale())
 
     async def _draw_while_stale(self) -> None:
+        caller.set(Caller("rooms", str(self.room_id)))
         try:
             while self.stale:
                 self.stale = False
@@ -83,7 +82,7 @@ class Hub:
 
     async def _draw(self) -> None:
         keys = {socket.visitor.key for socket in self.sockets}
-        drawn = await in_database(_draw, self.room_id, keys) if keys else None
+        drawn = await pools.feeds.run(_draw, self.room_id, keys) if keys else None
         self.state, self._pages = drawn or (None, {})
         self._tell_pages()
         await self._progress.follow(self.state)
@@ -102,7 +101,7 @@ class Hub:
                 self.sockets[socket] = page, timing["phase"]
                 socket.post(encode({**page, **timing}))
         if state.round and timing["phase"] == "countdown":
-            wait = (state.round.starts_at - timezone.now()).total_seconds()
+            wait = (state.round.starts_at - state.round.now()).total_seconds()
             self._start = asyncio.get_running_loop().call_later(wait + 0.001, self._tell_pages)
 
     def tell_progress(self) -> None:
@@ -156,7 +155,7 @@ async def resync() -> None:
         for socket in hub.sockets
         if socket.heard_at > heard_since and (member := hub.member(socket))
     ]
-    versions = await in_database(_check_in, [hub.room_id for hub in here], heard)
+    versions = await pools.play.run(_check_in, [hub.room_id for hub in here], heard)
     for hub in here:
         if hub.stale or versions.get(hub.room_id) != (
             hub.state.room.version if hub.state else None

@@ -4,7 +4,7 @@ from django.db.models import Count, Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
 from accounts.sockets import VisitorSocket
-from core.database import in_database
+from core import pools
 from core.lifecycle import in_every_worker
 from core.sockets import encode
 from games.engine import LEVELS
@@ -50,7 +50,7 @@ _sockets: set[LobbySocket] = set()
 async def refresh() -> None:
     """Reading each second needs no broadcast, so there is none to lose."""
     if _sockets:
-        text = await in_database(_draw)
+        text = await pools.feeds.run(_draw)
         for socket in _sockets:
             if socket.told != text:
                 socket.told = text

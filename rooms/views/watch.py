@@ -6,12 +6,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Player, not_suspended
 from accounts.visitors import player_of
+from core.clock import row_now
 from games.models import Game, Outcome
 from games.modes import MODES
 from games.services import ms_since_start
@@ -28,7 +28,7 @@ MOST_LISTED = 40
 
 def _live_games() -> QuerySet[Game]:
     """Races are left out, since nobody outside one may watch it."""
-    live = Game.objects.filter(status=Outcome.PLAYING, seen_at__gt=timezone.now() - LIVE_WITHIN)
+    live = Game.objects.filter(status=Outcome.PLAYING, seen_at__gt=row_now() - LIVE_WITHIN)
     live = live.filter(not_suspended("player__user")).exclude(mode=Kind.RACE)
     live = live.exclude(player__user__private=True)
     return live.select_related("player__user", "daily").order_by("-started_at")
@@ -36,7 +36,7 @@ def _live_games() -> QuerySet[Game]:
 
 def _listed(viewer: Player | None) -> list[dict[str, object]]:
     games = list(_live_games()[:MOST_CONSIDERED])
-    counts, now = viewer_counts(game.pk for game in games), timezone.now()
+    counts = viewer_counts(game.pk for game in games)
     games.sort(key=lambda game: (-counts.get(game.pk, 0), -game.mines))
     rows: list[dict[str, object]] = []
     for game in games:
@@ -46,7 +46,7 @@ def _listed(viewer: Player | None) -> list[dict[str, object]]:
                     "game": game,
                     "names": MODES[game.mode].names(game).values(),
                     "viewers": counts.get(game.pk, 0),
-                    "minutes": ms_since_start(game, now) // 60_000,
+                    "minutes": ms_since_start(game, game.now()) // 60_000,
                 }
             )
     return rows

@@ -4,15 +4,12 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 import uuid
-from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
 from django.db import connection, transaction
 
-from accounts.models import Player
 from games.engine.log import Kind
 from tests.faults.crowd import crowd_playing
 from tests.faults.cutter import Cutter
@@ -36,24 +33,22 @@ def test_workers_are_killed(make_site):
     assert all(bot.connections > 1 for bot in crowd.bots)
 
 
-def test_a_clerk_is_killed_with_work_in_hand(make_site):
+def test_the_games_helper_is_killed_with_work_in_hand(make_site):
     site = make_site()
-    [clerk] = site.clerk_pids()
-    with crowd_playing(site) as crowd:
-        hold_still(clerk)
+    [helper] = site.helper_pids("games")
+    with crowd_playing(site) as crowd, playing(site) as tab:
+        tab.start(level="easy", x=4, y=4)
+        hold_still(helper)
         try:
-            with playing(site) as tab:
-                tab.send("start", game=str(uuid.uuid4()), level="easy", x=4, y=4)
-                wait_until(lambda: Player.objects.filter(user=None).exists())
-                time.sleep(0.5)  # The start is on its way to the clerk by now.
-                os.kill(clerk, signal.SIGKILL)
-                assert tab.read()["code"] == "unavailable"
+            tab.send("start", game=str(uuid.uuid4()), level="easy", x=4, y=4)
+            tab.send("ping", t=1)
+            tab.until(type="pong")  # So the start has been waiting for a while.
         finally:
-            with suppress(ProcessLookupError):
-                os.kill(clerk, signal.SIGKILL)
+            os.kill(helper, signal.SIGKILL)
+        refusal = tab.read()
+        assert (refusal["code"], "database" in refusal["message"]) == ("unavailable", False)
         crowd.plays_on()
-        wait_until(lambda: set(site.clerk_pids()) - {clerk})
-    assert f"Clerk {clerk} ended with status -9" in site.log
+    assert f"Helper {helper} (games) ended with status -9" in site.log
 
 
 def test_the_whole_site_is_killed_and_then_stopped_gracefully(site):

@@ -4,8 +4,9 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from core import workshop
+from core import pools
 from core.database import releasing_connection
+from core.helpers import wire
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Verdict
 from games.models import Game
@@ -28,7 +29,8 @@ def test_a_review_is_computed_on_first_asking_and_never_again(monkeypatch):
     assert not StoredReview.objects.exists()
     first = review_of(game)
     assert [opened.verdict for opened in first.opens[:2]] == [Verdict.PROVEN, Verdict.NEEDLESS]
-    monkeypatch.setattr(workshop, "background", None)
+    monkeypatch.setattr(pools, "reviews", None)
+    monkeypatch.setattr(pools, "large_reviews", None)
     assert review_of(Game.objects.get()) == first
 
 
@@ -37,15 +39,16 @@ def test_a_review_is_computed_on_first_asking_and_never_again(monkeypatch):
 def test_viewers_who_ask_at_once_share_one_computation_and_hold_no_connection(monkeypatch):
     game, together, held = eventful_loss(make_player("ada")), Barrier(3), []
 
-    def run_blocking(work, *arguments):
+    def ask_the_worker(_, pool, call):
         held.append(connection.connection)
-        return work(*arguments)
+        return wire.perform(call)
 
     def ask(_):
         together.wait()
         return releasing_connection(review_of, game)
 
-    monkeypatch.setattr(workshop.background, "run_blocking", run_blocking)
+    monkeypatch.setattr(pools, "_has_worker", lambda: True)
+    monkeypatch.setattr(pools, "in_worker", ask_the_worker)
     with ThreadPoolExecutor(3) as viewers:
         first, second, third = viewers.map(ask, range(3))
     assert first == second == third

@@ -6,18 +6,27 @@ from django.http import HttpResponse
 WAKE = "/-/wake"
 REST = "/-/rest"
 
+_resting = {}
+
+
+async def _set_awake(awake):
+    """Awake, it would claim the periodic work of tests that have other servers, or none."""
+    from core import jobs, quotas
+
+    source, target = (_resting, jobs.registry) if awake else (jobs.registry, _resting)
+    target.update(source)
+    source.clear()
+    quotas._quotas.clear()
+
 
 def between_tests(get_response):
-    from core import jobs
-
-    # Awake, it would claim the periodic work of tests that have other servers, or none.
-    claims = {WAKE: jobs.claim_due_jobs, REST: lambda running: []}
+    from core.pools import in_worker
 
     def middleware(request):
-        if request.path not in claims:
+        if request.path not in (WAKE, REST):
             return get_response(request)
         cache.clear()
-        jobs.claim_due_jobs = claims[request.path]
+        in_worker(_set_awake, request.path == WAKE)
         return HttpResponse()
 
     return middleware

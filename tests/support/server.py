@@ -103,8 +103,10 @@ class Site:
     def worker_pids(self):
         return children(self.process.pid, "launcher.worker")
 
-    def clerk_pids(self):
-        return [pid for worker in self.worker_pids() for pid in children(worker, "clerk.process")]
+    def helper_pids(self, name=""):
+        """Of those with this name, such as "games" or "pages"; or of all."""
+        command = f"core.helpers {name}"
+        return [pid for worker in self.worker_pids() for pid in children(worker, command)]
 
     def get(self, path, **headers):
         return fetch(self.url + path, headers={k.replace("_", "-"): v for k, v in headers.items()})
