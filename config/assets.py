@@ -45,8 +45,13 @@ def fingerprint() -> str:
 
 
 class FingerprintedStorage(StaticFilesStorage):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A page names some 35 files, and Django parses and joins each address anew.
+        self._joined = functools.lru_cache(maxsize=1024)(super().url)
+
     def url(self, name: str | None) -> str:
-        return super().url(name if settings.DEVELOPING else f"{fingerprint()}/{name}")
+        return self._joined(name if settings.DEVELOPING else f"{fingerprint()}/{name}")
 
 
 def collect() -> None:
