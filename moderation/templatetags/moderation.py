@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.visitors import player_of
@@ -25,13 +24,12 @@ def _viewer(context: template.Context) -> Player | None:
 
 
 @register.simple_tag(takes_context=True)
-def own_notices(context: template.Context) -> QuerySet[Notice]:
+def own_notices(context: template.Context) -> list[Notice]:
     """One indexed query for an account, and none for a guest, who has no result to hold."""
     user = getattr(context.get("request"), "user", None)
-    if user is None or not user.is_authenticated:
-        return Notice.objects.none()
-    notices = Notice.objects.filter(player__user=user).select_related("game")
-    return notices.order_by("-made_at")[:MOST_NOTICES]
+    if user is None or not user.is_authenticated or (player := _viewer(context)) is None:
+        return []
+    return list(Notice.objects.filter(player=player.pk).order_by("-made_at")[:MOST_NOTICES])
 
 
 @register.simple_tag(takes_context=True)
