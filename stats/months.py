@@ -3,6 +3,7 @@
 from calendar import Calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from games import days
 from stats.choices import FIRST_DAY
@@ -26,10 +27,11 @@ class Month:
         first = (self.first + timedelta(days=31)).replace(day=1)
         return Month(first) if first <= days.today() else None
 
-    @property
-    def weeks(self) -> list[list[date | None]]:
+    @cached_property
+    def weeks(self) -> list[tuple[date | None, ...]]:
         weeks = Calendar().monthdatescalendar(self.first.year, self.first.month)
-        return [[day if day.month == self.first.month else None for day in week] for week in weeks]
+        month = self.first.month
+        return [tuple(day if day.month == month else None for day in week) for week in weeks]
 
     @property
     def days_so_far(self) -> list[date]:

@@ -1,4 +1,6 @@
 import json
+from collections.abc import Iterable
+from datetime import date
 from urllib.parse import quote
 
 from django import template
@@ -24,6 +26,11 @@ def percent(share: object) -> str:
 @register.filter
 def profile_url(name: str) -> str:
     return f"/players/{quote(name, safe='')}/"
+
+
+@register.filter
+def within(days: frozenset[date], week: Iterable[date | None]) -> frozenset[date]:
+    return days.intersection(week)
 
 
 @register.filter
