@@ -12,6 +12,7 @@ SIGNIFICANT_BITS = 6
 BATCH = 300
 
 Changes = Counter[tuple[str, int]]
+Sizes = list[tuple[int, int]]
 
 
 def floor_of(score: int) -> int:
@@ -20,10 +21,14 @@ def floor_of(score: int) -> int:
     return score >> dropped << dropped
 
 
-def sizes_of(board: str) -> list[tuple[int, int]]:
+def sizes_of(board: str) -> Sizes:
     """Return the floor and the size of a board's bands, the best first."""
-    bands = Band.objects.filter(board=board, size__gt=0).order_by("floor")
-    return list(bands.values_list("floor", "size"))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT floor, size FROM stats_band WHERE board = %s AND size > 0 ORDER BY floor",
+            [board],
+        )
+        return list(cursor.fetchall())
 
 
 def resize(changes: Changes) -> None:

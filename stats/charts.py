@@ -148,9 +148,15 @@ class Spread:
     bar_width = 100 / BARS - 0.6
 
 
-def spread_of(board: Leaderboard, own: Row | None) -> Spread | None:
-    """Chart a Daily's ranked times on a logarithmic axis, and mark one among them."""
-    sizes = [(max(floor, 1), size) for floor, size in bands.sizes_of(board.key) if floor < UNRANKED]
+def spread_of(
+    board: Leaderboard, own: Row | None, sizes: bands.Sizes | None = None
+) -> Spread | None:
+    """Chart a Daily's ranked times on a logarithmic axis, and mark one among them.
+
+    Passing the board's `sizes` saves a query.
+    """
+    sizes = bands.sizes_of(board.key) if sizes is None else sizes
+    sizes = [(max(floor, 1), size) for floor, size in sizes if floor < UNRANKED]
     ranked = sum(size for _, size in sizes)
     if ranked < 2:
         return None

@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Q, QuerySet
 
 from stats import bands
 from stats.leaderboards import Kind, Leaderboard
-from stats.models import UNRANKED, Placing
+from stats.models import UNRANKED
 from stats.streaks import Run
 
 PAGE_SIZE = 25
@@ -74,6 +73,8 @@ class Standings:
     total: int
     ranked: int
     voided: bool
+    sizes: bands.Sizes | None = field(default=None, compare=False)
+    """The whole board's bands, if they were read."""
 
     @property
     def pages(self) -> int:
@@ -91,14 +92,64 @@ class _Stored(NamedTuple):
     voided: bool | None
 
 
+# In SQL, since the ORM takes several times as long to build these joins as to have them run.
+_COLUMNS = """placed.player_id, placed.score, placed.achieved_at, placed.game_id, placed.detail,
+    account.username, account.private, daily.voided"""
+
+_JOINS = """JOIN accounts_player player ON player.id = placed.player_id
+JOIN accounts_user account ON account.id = player.user_id
+JOIN games_game game ON game.id = placed.game_id
+LEFT JOIN games_dailyboard daily ON daily.id = game.daily_id"""
+
+_PAGE = f"""
+SELECT {_COLUMNS}
+FROM (
+    SELECT * FROM stats_placing WHERE board = %(board)s AND score >= %(floor)s
+    ORDER BY score, achieved_at, player_id LIMIT %(size)s OFFSET %(start)s
+) placed
+{_JOINS}
+ORDER BY placed.score, placed.achieved_at, placed.player_id
+"""
+
+_OWN = f"""
+SELECT {_COLUMNS}
+FROM stats_placing placed
+{_JOINS}
+WHERE placed.player_id = %(player)s AND placed.board = %(board)s
+"""
+
+_AHEAD_IN_BAND = """
+SELECT COUNT(*) FROM stats_placing
+WHERE board = %(board)s AND score BETWEEN %(floor)s AND %(score)s
+    AND (score, achieved_at, player_id) < (%(score)s, %(at)s, %(player)s)
+"""
+
+# The inner query reads only the index; names are joined to the few rows that are kept.
+_NUMBERED = f"""
+SELECT place, shared_rank, total, ranked, {_COLUMNS}
+FROM (
+    SELECT player_id AS numbered_player,
+        ROW_NUMBER() OVER (ORDER BY score, achieved_at, player_id) AS place,
+        RANK() OVER (ORDER BY score) AS shared_rank,
+        COUNT(*) OVER () AS total,
+        COUNT(*) FILTER (WHERE score < %(unranked)s) OVER () AS ranked
+    FROM stats_placing WHERE board = %(board)s {{among}}
+) numbered
+JOIN stats_placing placed ON placed.player_id = numbered_player AND placed.board = %(board)s
+{_JOINS}
+WHERE place BETWEEN %(first)s AND %(last)s OR place = 1 OR numbered_player IN ({{viewers}})
+ORDER BY place
+"""
+
+
 def read_page(board: Leaderboard, *, page: int = 1, viewer_id: int | None = None) -> Standings:
     """Read a page of a whole board, at a cost that hardly depends on its length."""
     sizes, start = bands.sizes_of(board.key), (page - 1) * PAGE_SIZE
     placings = []
     for floor, size in sizes:
         if start < size:
-            following = Placing.objects.filter(board=board.key, score__gte=floor).order_by(*ORDER)
-            placings = _stored(following[start : start + PAGE_SIZE])
+            values = {"board": board.key, "floor": floor, "start": start, "size": PAGE_SIZE}
+            placings = [_converted(*columns) for columns in _fetch(_PAGE, values)]
             break
         start -= size
     rows = [
@@ -116,6 +167,7 @@ def read_page(board: Leaderboard, *, page: int = 1, viewer_id: int | None = None
         total=sum(size for _, size in sizes),
         ranked=sum(size for floor, size in sizes if floor != UNRANKED),
         voided=any(_is_voided(board, placing) for placing in placings),
+        sizes=sizes,
     )
 
 
@@ -123,28 +175,6 @@ def place_of(board: Leaderboard, player_id: int) -> tuple[Row | None, int]:
     """Return a player's row, if they have one, and how many rows the board has."""
     sizes = bands.sizes_of(board.key)
     return _own_row(board, player_id, sizes), sum(size for _, size in sizes)
-
-
-# The inner query reads only the index; names are joined to the few rows that are kept.
-_NUMBERED = """
-SELECT place, shared_rank, total, ranked, placed.player_id, score, achieved_at, game_id, detail,
-    account.username, account.private, daily.voided
-FROM (
-    SELECT player_id AS numbered_player,
-        ROW_NUMBER() OVER (ORDER BY score, achieved_at, player_id) AS place,
-        RANK() OVER (ORDER BY score) AS shared_rank,
-        COUNT(*) OVER () AS total,
-        COUNT(*) FILTER (WHERE score < %(unranked)s) OVER () AS ranked
-    FROM stats_placing WHERE board = %(board)s {among}
-) numbered
-JOIN stats_placing placed ON placed.player_id = numbered_player AND placed.board = %(board)s
-JOIN accounts_player player ON player.id = numbered_player
-JOIN accounts_user account ON account.id = player.user_id
-JOIN games_game game ON game.id = placed.game_id
-LEFT JOIN games_dailyboard daily ON daily.id = game.daily_id
-WHERE place BETWEEN %(first)s AND %(last)s OR place = 1 OR numbered_player IN ({viewers})
-ORDER BY place
-"""
 
 
 def read_for_all(
@@ -163,15 +193,7 @@ def read_for_all(
         among="" if among is None else f"AND player_id IN ({_listed(among)})",
         viewers=_listed(viewer_ids),
     )
-    values: dict[str, Any] = {
-        "board": board.key,
-        "unranked": UNRANKED,
-        "first": first,
-        "last": last,
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(query, values)
-        found = cursor.fetchall()
+    found = _fetch(query, {"board": board.key, "unranked": UNRANKED, "first": first, "last": last})
     placings = [_converted(*columns[4:]) for columns in found]
     rows = [
         _row(board, placing, *columns[:2]) for placing, columns in zip(placings, found, strict=True)
@@ -188,6 +210,12 @@ def read_for_all(
     )
 
 
+def _fetch(query: str, values: dict[str, Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        return list(cursor.fetchall())
+
+
 def _listed(ids: Iterable[int]) -> str:
     return ", ".join(str(int(one)) for one in ids) or "NULL"
 
@@ -197,31 +225,23 @@ def _converted(
 ) -> _Stored:
     """Do for a cursor's row what the ORM would. SQLite gives bare times and UUIDs as text."""
     at = at if at.tzinfo else at.replace(tzinfo=UTC)
-    return _Stored(player_id, score, at, UUID(str(game_id)), json.loads(detail), *rest)
+    game_id = game_id if isinstance(game_id, UUID) else UUID(game_id)
+    return _Stored(player_id, score, at, game_id, json.loads(detail), *rest)
 
 
-def _stored(placings: QuerySet[Placing]) -> list[_Stored]:
-    joined = ("player__user__username", "player__user__private", "game__daily__voided")
-    return [_Stored(*row) for row in placings.values_list(*_Stored._fields[:5], *joined)]
-
-
-def _ahead_of_band(sizes: list[tuple[int, int]], placing: _Stored) -> int:
+def _ahead_of_band(sizes: bands.Sizes, placing: _Stored) -> int:
     own_floor = bands.floor_of(placing.score)
     return sum(size for floor, size in sizes if floor < own_floor)
 
 
-def _own_row(board: Leaderboard, player_id: int, sizes: list[tuple[int, int]]) -> Row | None:
-    own = next(iter(_stored(Placing.objects.filter(pk=(player_id, board.key)))), None)
-    if own is None:
+def _own_row(board: Leaderboard, player_id: int, sizes: bands.Sizes) -> Row | None:
+    values: dict[str, Any] = {"board": board.key, "player": player_id}
+    if not (found := _fetch(_OWN, values)):
         return None
-    band = Placing.objects.filter(
-        board=board.key, score__range=(bands.floor_of(own.score), own.score)
-    )
-    ahead_in_band = band.filter(
-        Q(score__lt=own.score)
-        | Q(achieved_at__lt=own.achieved_at)
-        | Q(achieved_at=own.achieved_at, player_id__lt=player_id)
-    ).count()
+    own = _converted(*found[0])
+    at = connection.ops.adapt_datetimefield_value(own.achieved_at)
+    values |= {"floor": bands.floor_of(own.score), "score": own.score, "at": at}
+    [(ahead_in_band,)] = _fetch(_AHEAD_IN_BAND, values)
     ahead = _ahead_of_band(sizes, own)
     return _row(board, own, ahead + ahead_in_band + 1, ahead + 1)
 

@@ -2,25 +2,22 @@
 
 from datetime import date
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from accounts.models import Player
 from accounts.visitors import player_of
 from core.refusals import Refusal
 from games import days
 from games.engine import LEVELS, Level
-from games.models import DailyBoard, Game, Outcome
+from games.models import DailyBoard
 from games.modes.daily import OLDEST_NEW_BOARD
-from games.selectors import running_games
 from stats import leaderboards
+from stats.attempts import DailyGame, daily_games, most_telling
 from stats.charts import spread_of
 from stats.choices import Choice, day_of, level_of
 from stats.circles import groups_of
 from stats.display import live_table
-from stats.earnings import earns
 from stats.months import Month
 from stats.streaks import streak_of
 from stats.views.common import Context, account_of, options_of, page
@@ -36,17 +33,17 @@ FIRST_ATTEMPT = (
 def daily(request: HttpRequest) -> HttpResponse:
     options, player, account = options_of(request), player_of(request), account_of(request)
     asked, today = day_of(options), days.today()
-    running = list(running_games(player).filter(mode="daily").select_related("daily"))
-    level = LEVELS[level_of(options, running[0].level if running else "easy")]
     # A private window would show anyone today's mines.
     day = days.latest_closed_day() if asked == today and not account else asked
+    games = daily_games(player, day)
+    running = [game for game in games if game.running]
+    level = LEVELS[level_of(options, running[0].level if running else "easy")]
     if day < today - OLDEST_NEW_BOARD and not _stored(day, level):
         raise Refusal("not_found", f"There is no {level.name} Daily for {day}.")
-    attempts = _attempts(account, day)
-    here = [game for game in running if game.level == level.key and game.daily]
-    resumed = next((game for game in here if game.daily and game.daily.date == day), None)
+    here = [game for game in running if game.level == level.key]
+    resumed = next((game for game in here if game.day == day), None)
     if day == today:
-        resumed = resumed or _most_telling([game for game in attempts if game.level == level.key])
+        resumed = resumed or most_telling(games, day, level.key)
     choice = Choice(leaderboards.daily(asked, level.key))
     context = live_table(choice, account.pk if account else None)
     standings = context["standings"]
@@ -55,17 +52,14 @@ def daily(request: HttpRequest) -> HttpResponse:
         "day": day,
         "asked": asked,
         "level": level,
-        "levels": [
-            (one, _most_telling([game for game in attempts if game.level == one.key]))
-            for one in LEVELS.values()
-        ],
+        "levels": [(one, most_telling(games, day, one.key)) for one in LEVELS.values()],
         "config": _config(day, level, resumed),
         "left_running": next(
             (g for g in here if g.attempt and g != resumed and day == today), None
         ),
         "streak": streak_of(account),
         "months": [Month(today.replace(day=1))],
-        "spread": None if standings.voided else spread_of(choice.board, own),
+        "spread": None if standings.voided else spread_of(choice.board, own, standings.sizes),
         "groups": groups_of(account),
         **reset_context(),
     }
@@ -76,22 +70,7 @@ def _stored(day: date, level: Level) -> bool:
     return DailyBoard.objects.filter(date=day, level=level.key).exists()
 
 
-def _attempts(player: Player | None, day: date) -> list[Game]:
-    """Return the player's first attempts and wins at a day's boards, in order."""
-    if player is None:
-        return []
-    games = player.games.filter(
-        Q(attempt=1) | Q(status=Outcome.WON), attempt__gt=0, daily__date=day
-    )
-    return list(games.defer("layout", "packed_log").order_by("attempt"))
-
-
-def _most_telling(attempts: list[Game]) -> Game | None:
-    """Return the first win, or else the first attempt."""
-    return min(attempts, key=lambda game: not earns(game), default=None)
-
-
-def _config(day: date, level: Level, game: Game | None) -> Context:
+def _config(day: date, level: Level, game: DailyGame | None) -> Context:
     if day == days.today():
         title, text = f"Today’s {level.name} Daily", FIRST_ATTEMPT
         if game:
@@ -106,7 +85,7 @@ def _config(day: date, level: Level, game: Game | None) -> Context:
         "height": level.height,
         "mines": level.mines,
         "start": {"mode": "daily", "level": level.key, "date": day.isoformat()},
-        "game": str(game.pk) if game else None,
+        "game": str(game.id) if game else None,
         "firstClick": False,
         "veil": {"title": title, "text": text, "button": "Start"},
     }

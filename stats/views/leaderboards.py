@@ -55,7 +55,8 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
         filters["Among"] = tabs(circles, choice.among, lambda key: choice.url(among=key))
     standings = context["standings"]
     if board.kind is Kind.DAILY and not choice.among and not standings.voided:
-        context["spread"] = spread_of(board, next(iter(standings.own.values()), None))
+        own = next(iter(standings.own.values()), None)
+        context["spread"] = spread_of(board, own, standings.sizes)
     among = f"?among={choice.among}" if choice.among else ""
     context |= {
         "kinds": tabs(KINDS, board.kind, lambda key: f"/leaderboards/{key}/{among}"),

@@ -28,9 +28,9 @@ def play_everything(player, ms):
 
 
 QUERIES = {
-    "/daily/": 13,
+    "/daily/": 11,
     "/expedition/": 6,
-    "/leaderboards/": 10,
+    "/leaderboards/": 9,
     "/leaderboards/times/?level=sum": 7,
     "/leaderboards/times/?among=following": 7,
     "/leaderboards/streaks/": 7,
