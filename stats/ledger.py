@@ -73,9 +73,10 @@ def _load_for(game: Game, player_id: int, *, ending: bool) -> Earnings:
         earnings.days = {row.day: row for row in StreakDay.objects.filter(player=player_id)}
     if ending and earns(game) and game.mode == "expedition":
         earnings.platforms = {row.number: row for row in Platform.objects.filter(player=player_id)}
-    keys = [board.key for board in boards_touched(game)]
-    placings = Placing.objects.filter(player=player_id, board__in=keys)
-    earnings.placings = {row.board: row for row in placings}
+    # The only start that is placed is a Daily's first attempt, which has no row to replace.
+    if ending and (keys := [board.key for board in boards_touched(game)]):
+        placings = Placing.objects.filter(player=player_id, board__in=keys)
+        earnings.placings = {row.board: row for row in placings}
     return earnings
 
 
