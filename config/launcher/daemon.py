@@ -8,11 +8,16 @@ however a process dies, keep them in step:
 - `alive` is inherited by the server and its children. Unlike a process id, it cannot go stale.
 
 A server that outlives a `kill -9` of its user is adopted by the next one.
+
+A copy of the directory has the original's socket link and process id, but none of its locks. So
+those two are believed only while a lock is held.
 """
 
 import contextlib
 import fcntl
 import os
+import secrets
+import shutil
 import signal
 import stat
 import subprocess
@@ -27,8 +32,11 @@ from .errors import LaunchError
 
 # Recovery after a crash can take a while on a large database.
 PATIENCE_SECONDS = 300
-# A socket's whole path has about 100 bytes.
-LONGEST_SOCKET_DIRECTORY = 80
+# Longer than a site takes to notice that its directory has moved, and to stop.
+LEAVING_SECONDS = 30
+# A socket's whole path has 103 bytes on macOS, and PostgreSQL's name for it takes 14.
+LONGEST_SOCKET_DIRECTORY = 89
+SHORT_PLACE = Path("/tmp")
 
 
 def try_lock(file: IO[bytes]) -> bool:
@@ -44,11 +52,13 @@ class Daemon(ABC):
     stop_signal = signal.SIGTERM
 
     def __init__(self, data: Path) -> None:
+        self.data = data
         self.state = data / "run" / self.name.lower()
         self.log = data / f"{self.name.lower()}.log"
         self.pid_file = self.state / "pid"  # The server writes it.
         self.owner = (os.geteuid(), os.getegid())
         self._process: subprocess.Popen[bytes] | None = None
+        self._lease: IO[bytes] | None = None
 
     @property
     @abstractmethod
@@ -63,8 +73,12 @@ class Daemon(ABC):
 
     def __enter__(self) -> Self:
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._lease = (self.state / "users").open("ab")
-        fcntl.flock(self._lease, fcntl.LOCK_SH)
+        with self._control(), contextlib.ExitStack() as on_failure:
+            lease = on_failure.enter_context((self.state / "users").open("ab"))
+            self._disown_strange_sockets(lease)
+            fcntl.flock(lease, fcntl.LOCK_SH)
+            on_failure.pop_all()
+        self._lease = lease
         try:
             self.start()
         except BaseException:
@@ -73,10 +87,17 @@ class Daemon(ABC):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._control():
-            with self._lease:
-                last = try_lock(self._lease)
-            if last:
+        moved, lease, self._lease = self._has_moved(), self._lease, None
+        assert lease
+        if moved:
+            # The old path may be another site's by now, so only our own child is stopped.
+            with lease, contextlib.suppress(subprocess.TimeoutExpired):
+                if try_lock(lease) and self._process:
+                    self._process.send_signal(self.stop_signal)
+                    self._process.wait(PATIENCE_SECONDS)
+            return
+        with self._control(), lease:
+            if try_lock(lease):
                 self._stop(self.stop_signal)
                 with contextlib.suppress(OSError):
                     self.sockets.rmdir()
@@ -90,6 +111,9 @@ class Daemon(ABC):
         return int(self.pid_file.read_text().partition("\n")[0])
 
     def is_running(self) -> bool:
+        """Raise `LaunchError` if the directory is no longer the one that was entered."""
+        if self._has_moved():
+            raise LaunchError(f"{self.data} was moved or removed while it was in use.")
         if self._process:
             self._process.poll()
         with (self.state / "alive").open("ab") as alive:
@@ -132,7 +156,8 @@ class Daemon(ABC):
             yield
 
     def _launch(self) -> None:
-        self._make_socket_directory()
+        if not self._sockets_are_usable():  # Otherwise, running workers know the address.
+            self._make_socket_directory()
         # None of its processes lives, and the id in here may be a stranger's by now.
         self.pid_file.unlink(missing_ok=True)
         with (self.state / "alive").open("ab") as alive, self.log.open("ab") as log:
@@ -158,19 +183,53 @@ class Daemon(ABC):
                     told = True
             time.sleep(0.02)
 
+    def _has_moved(self) -> bool:
+        if self._lease is None:
+            return False
+        try:
+            there = (self.state / "users").stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return True
+        return not os.path.samestat(there, os.fstat(self._lease.fileno()))
+
+    def _disown_strange_sockets(self, lease: IO[bytes]) -> None:
+        """Drop a link that was copied here, or that was made before the directory moved."""
+        deadline = time.monotonic() + LEAVING_SECONDS
+        while not try_lock(lease):
+            if self._sockets_are_usable() or not self.is_running():
+                return  # Whoever came first has seen to the link.
+            if time.monotonic() > deadline:
+                raise LaunchError(f"{self.data} is in use under another path: stop that first.")
+            time.sleep(0.05)
+        if not (self.is_running() and self._sockets_are_usable()):
+            self._stop(self.stop_signal)
+            self._forget_sockets()
+
+    def _sockets_are_usable(self) -> bool:
+        """Whoever can reach the socket is trusted, so its directory must be private."""
+        try:
+            found, place = self.sockets.lstat(), self.sockets.parent
+            in_place = place == SHORT_PLACE or place.samefile(self.state)
+        except OSError:
+            return False
+        ours = stat.S_ISDIR(found.st_mode) and found.st_uid == self.owner[0]
+        return in_place and ours and not found.st_mode & 0o077
+
+    def _forget_sockets(self) -> None:
+        """What the link points to is left alone, unless it is in here: it may be the original's."""
+        for path in self.state.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+        (self.state / "sockets").unlink(missing_ok=True)
+
     def _make_socket_directory(self) -> None:
-        """Whoever can reach the socket is trusted, so its directory is private."""
-        with contextlib.suppress(OSError):
-            found = self.sockets.lstat()
-            ours = stat.S_ISDIR(found.st_mode) and found.st_uid == self.owner[0]
-            if ours and not found.st_mode & 0o077:
-                return  # Running workers know this address.
-        directory = self.state / "s"
+        """The name is new, so workers of a site that once had this path cannot find it."""
+        self._forget_sockets()
+        directory = self.state / secrets.token_hex(4)
         usable = len(bytes(directory)) <= LONGEST_SOCKET_DIRECTORY and "," not in str(directory)
         if usable and self.owner[0] == os.geteuid():
-            directory.mkdir(mode=0o700, exist_ok=True)
+            directory.mkdir(mode=0o700)
         else:
-            directory = Path(tempfile.mkdtemp(prefix="beaconfield-", dir="/tmp"))
+            directory = Path(tempfile.mkdtemp(prefix="beaconfield-", dir=SHORT_PLACE))
             os.chown(directory, *self.owner)
-        (self.state / "sockets").unlink(missing_ok=True)
         (self.state / "sockets").symlink_to(directory)

@@ -79,6 +79,8 @@ class Postgres(Daemon):
     def spawn(self, alive: int, **options: Any) -> subprocess.Popen[bytes]:
         if not self.cluster.exists():
             self._create(alive, **options)
+        if self.cluster.stat().st_mode & 0o027:  # A copy lost the mode that PostgreSQL insists on.
+            self.cluster.chmod(0o700)
         # No process of this cluster lives, but PostgreSQL would believe a recycled id in this.
         (self.sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
         command = [str(self._programs() / "postgres"), "-k", str(self.sockets)]
@@ -149,6 +151,7 @@ class Postgres(Daemon):
         if account is None:
             raise LaunchError("PostgreSQL refuses to run as root: add a user named postgres.")
         if self.cluster.exists():  # Root copied it here.
-            for path in (self.cluster, *self.cluster.rglob("*")):
+            # The top goes last, so that an interrupted pass is made again.
+            for path in (*self.cluster.rglob("*"), self.cluster):
                 os.lchown(path, account.pw_uid, account.pw_gid)
         return account.pw_uid, account.pw_gid

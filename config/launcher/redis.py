@@ -39,6 +39,7 @@ class Redis(Daemon):
         # It holds only messages, caches and rate limits, so nothing is saved.
         command = [program, "--port", "0", "--unixsocket", str(self.sockets / "redis")]
         command += ["--save", "", "--dir", str(self.state), "--loglevel", "warning"]
-        command += ["--pidfile", str(self.pid_file)]
+        # Relative to --dir, so that after a move it deletes no other site's file as it stops.
+        command += ["--pidfile", self.pid_file.name]
         command += ["--maxmemory", "256mb", "--maxmemory-policy", "allkeys-lru"]
         return subprocess.Popen(command, pass_fds=[alive], **options)
