@@ -4,12 +4,16 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
+
+PERCENT_ENCODING = (
+    "In a user's name or a password, percent-encode % / # ? and @ as %25 %2F %23 %3F and %40."
+)
 
 
 def text(name: str, default: str = "") -> str:
@@ -17,14 +21,17 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
-    value = text(name, default)
+def parsed(
+    name: str, default: str, parse: Callable[[str], T], expected: str, *, secret: bool = False
+) -> T:
+    # A value read from a file that Windows saved may begin with a byte-order mark.
+    value = text(name).removeprefix("\ufeff").strip() or default
     try:
         return parse(value)
     except (ValueError, LookupError, OSError):
-        # An address may hold a password.
-        shown = "" if "@" in value else f", not {value!r}"
-        raise ImproperlyConfigured(f"{name} must be {expected}{shown}.") from None
+        shown = "" if secret or "@" in value else f", not {value!r}"
+        advice = f" {PERCENT_ENCODING}" if secret and "@" in value else ""
+        raise ImproperlyConfigured(f"{name} must be {expected}{shown}.{advice}") from None
 
 
 def flag(name: str) -> bool:
@@ -53,21 +60,26 @@ def words(value: str) -> list[str]:
     return value.replace(",", " ").split()
 
 
+def _password_is_cut_short(parts: SplitResult) -> bool:
+    """A bare / # or ? ends the host early, and what is left of the password may pass for a port."""
+    has_host = parts.netloc.rpartition("@")[2]  # A socket's path may well hold an @.
+    after_host = parts.path + parts.query.partition("=")[0] + parts.fragment
+    return bool(has_host) and "@" in after_host
+
+
 def address(name: str, *schemes: str, example: str) -> str:
     """Return a URL with one of the schemes, or "" if the variable is unset."""
 
     def parse(value: str) -> str:
         parts = urlsplit(value)
         if value and (parts.scheme not in schemes or parts.port == 0):
-            raise ValueError(value)
+            raise ValueError(name)
+        if _password_is_cut_short(parts):
+            raise ValueError(name)
+        unquote(parts.password or "", errors="strict")  # A bare % before two hex digits.
         return parts.scheme + value[len(parts.scheme) :]
 
-    return parsed(name, "", parse, f"an address like {example}")
-
-
-def database_url() -> str:
-    example = "postgres://user:password@host/name"
-    return address("DATABASE_URL", "postgres", "postgresql", "sqlite", example=example)
+    return parsed(name, "", parse, f"an address like {example}", secret=True)
 
 
 def redis_url() -> str:

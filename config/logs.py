@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 HIDDEN = "[hidden]"
 _SECRET_VARIABLE = re.compile(r"BEACONFIELD_.*(SECRET|TOKEN|PASSWORD)")
 _SECRET_PATTERNS = (
-    re.compile(r"(://[^:/@\s]*:)[^@\s]+(?=@)"),  # A password in an address.
+    re.compile(r"(://[^:/\s]*:)\S+(?=@)"),  # A password in an address, which may hold an @.
+    re.compile(r"(\bpassword=)[^\s&]+"),  # The same as an option.
     re.compile(r"(/(?:reset/key|confirm-email)/)[^/\s]+"),  # A link sent by mail.
     re.compile(r"(/\?)[^\s'\"]+"),  # A query string.
     re.compile(r"(Failing row contains ).*"),  # PostgreSQL quotes the row that it refuses.

@@ -8,12 +8,12 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from urllib.parse import quote
 
 import psycopg
 
-from config import environment
+from config import database_url, environment
 from core.database import GAME_CONNECTIONS
 
 from .daemon import Daemon
@@ -59,16 +59,19 @@ def replace_secret_key(key: str) -> None:
     draft.replace(draft.with_suffix(""))
 
 
-def _check_reachable(url: str) -> None:
+def _check_reachable(database: dict[str, Any]) -> None:
     try:
-        psycopg.connect(url, connect_timeout=5).close()
+        psycopg.connect(**{"connect_timeout": 5} | database_url.libpq_parameters(database)).close()
     except psycopg.OperationalError as error:
         reason = str(error).splitlines()[0].removeprefix("connection failed: ")
+        if "@" in database["NAME"]:
+            # A bare / has probably cut the password, and the reason would quote its pieces.
+            reason = f"its database's name holds an @. {environment.PERCENT_ENCODING}"
+        elif "authentication failed" in reason and "%" in environment.text("DATABASE_URL"):
+            reason += f". {environment.PERCENT_ENCODING}"
         raise LaunchError(f"Cannot reach the database in DATABASE_URL: {reason}") from None
-    except psycopg.ProgrammingError:  # Its message would quote the password.
-        raise LaunchError(
-            "DATABASE_URL must be an address like postgres://user:password@host/name."
-        ) from None
+    except (psycopg.ProgrammingError, UnicodeError):  # The message might quote the password.
+        raise LaunchError(f"DATABASE_URL must be {database_url.EXPECTED}.") from None
 
 
 def _check_owner(data: Path) -> None:
@@ -113,9 +116,9 @@ def opened(*, workers: int = 0) -> Iterator[list[Daemon]]:
             if workers > 1 or (not workers and redis.state.exists() and redis.is_running()):
                 use(redis, "REDIS_URL")
 
-        if url := environment.database_url():
-            if not url.startswith("sqlite"):
-                _check_reachable(url)
+        if database := database_url.read():
+            if database_url.is_postgresql(database):
+                _check_reachable(database)
         elif _uses_sqlite(data):
             if workers:
                 began = (data / SQLITE_FILE).exists()

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-import environ
-
-from config import environment
+from config import database_url, environment
 
 # Without the launcher there is no database: enough for tools that only read the models.
-_database: dict[str, Any] = environ.Env.db_url_config(
-    environment.database_url() or "sqlite://:memory:"
-)
-if _database["ENGINE"].endswith("sqlite3"):
+_database: dict[str, Any] = database_url.read() or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": ":memory:",
+}
+if not database_url.is_postgresql(_database):
     _database["OPTIONS"] = {
         # A deferred transaction that starts to write fails at once instead of waiting its turn.
         "transaction_mode": "IMMEDIATE",
@@ -18,7 +17,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    _database["ENGINE"] = "config.postgresql"
+    # Outside a transaction, as in a form's choices, a pooler would fetch from another connection.
+    _database.setdefault("DISABLE_SERVER_SIDE_CURSORS", True)
     _database["OPTIONS"] = {
         "connect_timeout": 5,
         # A database machine that vanishes sends no word, and would be waited for for minutes.
@@ -32,9 +32,7 @@ else:
             # The pool doubles its wait between attempts; a short series keeps recovery quick.
             "reconnect_timeout": 2,
         },
-        **_database.get("OPTIONS", {}),
+        **_database["OPTIONS"],
     }
-    # `dbshell` looks for a socket's directory only here.
-    _database["HOST"] = _database["OPTIONS"].pop("host", _database["HOST"])
 DATABASES = {"default": _database}
 DATABASE_POOL = environment.pool_size()
