@@ -30,7 +30,13 @@ def _snapshot() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
+            # Within a transaction these cursors pass a pooler, and no table need fit in memory.
+            usual = connection.settings_dict
+            connection.settings_dict = usual | {"DISABLE_SERVER_SIDE_CURSORS": False}
+            try:
+                yield
+            finally:
+                connection.settings_dict = usual
         return
     # `atomic` would begin IMMEDIATE, and hold up every move until the end.
     with connection.cursor() as cursor:

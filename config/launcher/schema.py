@@ -22,12 +22,16 @@ def migration_lock() -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         return
-    # On a connection of its own, so the lock ends with it. Polled, because a waiting statement
-    # would hold up a migration that builds an index concurrently.
-    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:
-        ask = "SELECT 1 WHERE pg_try_advisory_lock(%s)"
+    # The lock belongs to a transaction, since a pooler would keep a session's after we had gone.
+    # It is on a connection of its own, so that each migration can commit.
+    with psycopg.connect(**connection.get_connection_params()) as holder:
+        holder.isolation_level = psycopg.IsolationLevel.READ_COMMITTED  # Keeps no snapshot.
+        # Polled, because a waiting statement would hold up an index that is built concurrently.
+        ask = "SELECT 1 WHERE pg_try_advisory_xact_lock(%s)"
         while not holder.execute(ask, [MIGRATION_LOCK]).fetchone():
+            holder.rollback()  # A pooler may need the connection for the one who migrates.
             time.sleep(0.2)
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
 
 

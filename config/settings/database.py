@@ -21,6 +21,8 @@ else:
     _database.setdefault("DISABLE_SERVER_SIDE_CURSORS", True)
     _database["OPTIONS"] = {
         "connect_timeout": 5,
+        # Behind a pooler, a command with no name would inherit a worker's and be taken for one.
+        "fallback_application_name": "beaconfield",
         # A database machine that vanishes sends no word, and would be waited for for minutes.
         "tcp_user_timeout": 15_000,
         "keepalives_idle": 10,

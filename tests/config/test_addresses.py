@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import database_url, environment
 from config.launcher.postgres import Postgres
+from config.logs import TextFormatter
 
 from .installation import NO_POSTGRES
 
@@ -94,6 +95,11 @@ def test_a_redis_password_that_cannot_be_read_gets_advice(password, monkeypatch)
 def test_an_at_sign_may_stand_outside_the_credentials(url, monkeypatch):
     monkeypatch.setenv("REDIS_URL", url)
     assert environment.redis_url() == url
+
+
+@pytest.mark.parametrize("url", ["postgres://ada@corp:a@hunter2@db/x", "host=db password=hunter2"])
+def test_the_log_hides_a_password_in_any_form_that_is_read(url):
+    assert "hunter2" not in TextFormatter().scrub(f"cannot reach {url}")
 
 
 def test_a_mail_password_works_or_gets_advice(install):

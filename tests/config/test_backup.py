@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pytest
+from django.db import connection
 
 from accounts.models import User
 from config.backup import write
@@ -120,6 +121,21 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_writer(transactional_db, tmp_
     tables = write.write_backup(path=tmp_path / "site.zip", secret_key=None)["tables"]
     assert (tables["accounts_player"]["rows"], tables["accounts_user"]["rows"]) == (1, 1)
     assert User.objects.count() == 2
+
+
+@pytest.mark.postgres
+def test_a_backup_reads_a_table_in_batches(transactional_db, tmp_path, monkeypatch):
+    games.make_player("Ada")
+    cursors = []
+
+    def encode_and_look(row):
+        if "Ada" in row:
+            cursors.extend(connection.connection.execute("SELECT statement FROM pg_cursors"))
+        return encode_row(row)
+
+    monkeypatch.setattr(write, "encode_row", encode_and_look)
+    write.write_backup(path=tmp_path / "site.zip", secret_key=None)
+    assert any("accounts_user" in statement for (statement,) in cursors)
 
 
 def test_a_running_site_can_be_backed_up_but_not_restored_over(source, install, tmp_path):

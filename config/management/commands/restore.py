@@ -8,21 +8,9 @@ from django.db import connection
 from accounts.models import Player, User
 from config.backup.archive import BackupError
 from config.backup.read import restore_backup
+from config.backup.workers import workers_are_active
 from config.launcher import data
 from config.launcher.daemon import try_lock
-from config.launcher.supervisor import WORKER_NAME
-
-
-def _workers_are_connected() -> bool:
-    if connection.vendor != "postgresql":
-        return False
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT 1 FROM pg_stat_activity "
-            "WHERE datname = current_database() AND application_name = %s",
-            [WORKER_NAME],
-        )
-        return cursor.fetchone() is not None
 
 
 def _has_players() -> bool:
@@ -42,7 +30,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, path: Path, replace: bool, **options: Any) -> None:
         with data.serving_lock() as serving:
-            if not try_lock(serving) or _workers_are_connected():
+            if not try_lock(serving) or workers_are_active():
                 raise CommandError("The site is running: stop it, on every machine, first.")
             if _has_players() and not replace:
                 raise CommandError("This database has players. Add --replace to discard them.")
