@@ -11,12 +11,26 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 
+# PYTHON is a link, which an upgrade of the system may turn to a version that looks elsewhere.
+FINDS_ITS_LIBRARIES = """
+import glob, sys, sysconfig
+made = glob.glob(glob.escape(sys.prefix) + "/lib/*/site-packages")
+sys.exit(sys.prefix == sys.base_prefix or made != [sysconfig.get_path("purelib")])
+"""
+
 
 def succeeds(*command: str | Path, quietly: bool = False) -> bool:
     # Standard output belongs to the command that follows, which may be printing JSON.
     output = subprocess.DEVNULL if quietly else sys.stderr
     done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
     return done.returncode == 0
+
+
+def is_sound() -> bool:
+    try:
+        return succeeds(PYTHON, "-I", "-c", FINDS_ITS_LIBRARIES, quietly=True)
+    except OSError:
+        return False
 
 
 def find_pip() -> list[str | Path]:
@@ -35,8 +49,10 @@ def main(name: str) -> None:
     with pins.open() as own, Path(__file__).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two first starts must not install over each other.
         wanted = own.read()
-        if not PYTHON.exists():
-            venv.create(VENV, clear=True, symlinks=True)
+        if not is_sound():
+            if VENV.exists():
+                print("Making .venv again, because its Python has changed.", file=sys.stderr)
+            venv.create(VENV.resolve(), clear=True, symlinks=True)
         if installed.exists() and installed.read_text() == wanted:
             return
         print(f"Installing requirements/{pins.name} into .venv.", file=sys.stderr)
