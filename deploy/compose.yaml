@@ -1,4 +1,5 @@
 # Put DOMAIN and POSTGRES_PASSWORD (letters and digits) in deploy/.env, then: docker compose up -d
+# The site's other settings go in the same file. This needs Compose 2.24 or later.
 name: beaconfield
 
 services:
@@ -7,15 +8,19 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     command: ["--host", "0.0.0.0", "--workers", "${WORKERS:-2}"]
+    env_file: [{ path: .env, required: false }]
     environment:
+      # A value here outranks .env: these tie the site to the other services and to its volume.
+      BEACONFIELD_DATA: /data
       BEACONFIELD_URL: https://${DOMAIN:?set DOMAIN in deploy/.env}
       # Only Caddy shares this network with the site, and the site publishes no port.
       BEACONFIELD_TRUSTED_PROXIES: 172.29.71.0/28
+      DATABASE_URL: postgres://beaconfield:${POSTGRES_PASSWORD}@postgres/beaconfield
+      REDIS_URL: redis://valkey:6379/0
+      # These may also come from the shell.
       BEACONFIELD_METRICS_TOKEN:
       BEACONFIELD_SMTP_URL:
       BEACONFIELD_TIME_ZONE:
-      DATABASE_URL: postgres://beaconfield:${POSTGRES_PASSWORD}@postgres/beaconfield
-      REDIS_URL: redis://valkey:6379/0
     volumes: ["site:/data"]
     networks: [proxy, storage]
     depends_on:
@@ -58,8 +63,11 @@ services:
 
 networks:
   proxy:
+    # Without it, Docker relays IPv6 visitors over IPv4, and Caddy sees one address for them all.
+    # The site listens on IPv4 alone, so Caddy reaches it from the trusted subnet.
+    enable_ipv6: ${IPV6:-true}
     ipam:
-      config: [{ subnet: 172.29.71.0/28 }]
+      config: [{ subnet: 172.29.71.0/28 }, { subnet: "fd6b:3c1e:9a47::/64" }]
   storage:
     internal: true
 
