@@ -11,16 +11,36 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
+from core.limits import count_in_memory
+
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER_SECONDS = 2.0
+
+# Django's `incr` is EXISTS and then INCR, and a key that expires between them comes back for good.
+# Nothing expires during a script. A counter that has no expiry starts again, like a missing one.
+_COUNT = """
+if redis.call('PTTL', KEYS[1]) >= 0 then return redis.call('INCR', KEYS[1]) end
+redis.call('SET', KEYS[1], 1, 'EX', ARGV[1])
+return 1
+"""
+
+
+class _Redis(RedisCache):
+    def count(self, key: str, seconds: int) -> int:
+        key = self.make_and_validate_key(key)
+        return int(self._cache.get_client(key, write=True).eval(_COUNT, 1, key, seconds))
+
+
+class _Local(LocMemCache):
+    count = count_in_memory
 
 
 class _Backends:
     def __init__(self, location: str, key_prefix: str, max_entries: int) -> None:
         timeouts = {"socket_connect_timeout": 1, "socket_timeout": 1}
-        self.redis = RedisCache(location, {"KEY_PREFIX": key_prefix, "OPTIONS": timeouts})
-        self.local = LocMemCache(location, {"OPTIONS": {"MAX_ENTRIES": max_entries}})
+        self.redis = _Redis(location, {"KEY_PREFIX": key_prefix, "OPTIONS": timeouts})
+        self.local = _Local(location, {"OPTIONS": {"MAX_ENTRIES": max_entries}})
         self.retry_at = 0.0
 
     def call(self, method: str, *args: Any, **kwargs: Any) -> Any:
@@ -71,6 +91,7 @@ class SharedCache(BaseCache):
     touch = _forward("touch")
     delete = _forward("delete")
     incr = _forward("incr")
+    count = _forward("count")  # For `core.limits.allow`.
     has_key = _forward("has_key")
     get_many = _forward("get_many")
     set_many = _forward("set_many")
