@@ -11,10 +11,11 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.credentials import cancel_email_change
+from accounts.guest_cookie import read_guest_key
 from accounts.middleware import close_sockets_after
 from accounts.models import Player, User
 from accounts.services import merge_guest
-from accounts.visitors import Visitor, read_guest_key
+from accounts.visitors import Visitor
 
 
 @receiver(post_save, sender=User)

@@ -6,17 +6,17 @@ Guests stay anonymous to Django and have no session, so looking at a page writes
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
-from importlib import import_module
 
-from django.conf import settings
 from django.contrib import auth
-from django.core import signing
 from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts.cookies import Jar
+from accounts.guest_cookie import GUEST_COOKIE as GUEST_COOKIE
+from accounts.guest_cookie import read_guest_key
+from accounts.guest_cookie import sign_guest_key as sign_guest_key
 from accounts.models import Player, User, visitor_key
 
-GUEST_COOKIE = "guest"
 SEEN_EVERY = timedelta(days=1)
 
 
@@ -51,22 +51,6 @@ class Visitor:
         return self.user_id is None
 
 
-def _signer() -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt="accounts.guest")
-
-
-def sign_guest_key(guest_key: str) -> str:
-    """Return the value of the guest cookie."""
-    return _signer().sign(guest_key)
-
-
-def read_guest_key(cookies: dict[str, str], *, max_age: timedelta | None = None) -> str | None:
-    try:
-        return _signer().unsign(cookies.get(GUEST_COOKIE, ""), max_age=max_age)
-    except signing.BadSignature:
-        return None
-
-
 def visitor_of(request: HttpRequest) -> Visitor:
     """Return who sent a request. A newcomer gets a guest key, which the middleware hands over."""
     if request.user.is_authenticated:
@@ -80,15 +64,16 @@ def visitor_of(request: HttpRequest) -> Visitor:
 
 def visitor_of_cookies(cookies: dict[str, str]) -> Visitor | None:
     """Return who opens a socket, or None if the cookies name nobody. Raise `Suspended`."""
-    if session_key := cookies.get(settings.SESSION_COOKIE_NAME):
+    jar = Jar(cookies)
+    if jar.session.session_key:
         request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        request.session = jar.session
         user = auth.get_user(request)
         if isinstance(user, User):
             if user.is_suspended:
                 raise Suspended(user)
             return Visitor(user.pk)
-    guest_key = read_guest_key(cookies)
+    guest_key = read_guest_key(jar.own)
     return Visitor(None, guest_key) if guest_key else None
 
 
