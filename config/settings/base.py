@@ -42,6 +42,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.middleware.probes",
     "config.middleware.measured",
+    # Before any that can raise, since Django's error pages read the form too.
+    "config.charsets.readable_forms",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
