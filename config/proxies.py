@@ -1,12 +1,17 @@
-"""Takes the client's address and scheme from a trusted proxy, and from nobody else."""
+"""Takes the client's address and scheme from a trusted proxy, and from nobody else.
+
+This runs for every request on the event loop, so it uses no database and no template.
+"""
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
 
+from config import charsets, proxy_faults
 from core.sockets import Application, Receive, Scope, Send, header
 
 FORWARDING_HEADERS = (b"x-forwarded-", b"forwarded", b"x-real-ip")
+PROBES = ("/healthz", "/metrics")
 
 
 def _address(text: str) -> IPv4Address | IPv6Address | None:
@@ -43,8 +48,43 @@ def as_the_client_sent_it(scope: Scope) -> Scope:
     return seen
 
 
+def _watch_scheme(scope: Scope, seen: Scope) -> None:
+    """An HTTPS site that takes its proxy's requests for plain ones redirects them for ever."""
+    if not settings.SECURE_SSL_REDIRECT or seen.get("scheme") != "http":
+        return
+    claimed = header(scope, b"x-forwarded-proto").strip().lower()
+    if claimed == "http" or scope["path"].startswith(PROBES):
+        return  # These are plain by rights.
+    peer = _address(scope["client"][0]) if scope.get("client") else None
+    if claimed or header(scope, b"x-forwarded-for") or (peer and _is_trusted(peer)):
+        proxy_faults.wrong_scheme()
+
+
+def _early_answer(scope: Scope) -> tuple[int, str] | None:
+    """Return the status and text for a request that must not reach Django."""
+    if cause := charsets.unreadable_type(header(scope, b"content-type"), scope["query_string"]):
+        return 400, cause
+    return proxy_faults.answer_at_socket(scope) if scope["path"].startswith("/ws/") else None
+
+
+async def _send_text(send: Send, status: int, text: str) -> None:
+    headers = [
+        (b"content-type", b"text/plain; charset=utf-8"),
+        (b"x-content-type-options", b"nosniff"),
+        (b"cache-control", b"no-store"),
+    ]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": text.encode()})
+
+
 def behind_proxies(application: Application) -> Application:
     async def unwrapped(scope: Scope, receive: Receive, send: Send) -> None:
-        await application(as_the_client_sent_it(scope), receive, send)
+        seen = as_the_client_sent_it(scope)
+        _watch_scheme(scope, seen)
+        if scope["type"] == "websocket":
+            proxy_faults.wrong_host(header(seen, b"origin"), header(seen, b"host"))
+        elif scope["type"] == "http" and (answer := _early_answer(seen)):
+            return await _send_text(send, *answer)
+        return await application(seen, receive, send)
 
     return unwrapped

@@ -44,6 +44,7 @@ MIDDLEWARE = [
     "config.middleware.measured",
     # Before any that can raise, since Django's error pages read the form too.
     "config.charsets.readable_forms",
+    "config.proxy_pages.known_host",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -1,7 +1,9 @@
 from ipaddress import ip_network
 
 import pytest
+from django.test import Client
 
+from config import proxy_faults
 from config.proxies import as_the_client_sent_it
 
 
@@ -45,3 +47,41 @@ def test_only_a_trusted_proxy_can_say_that_a_request_was_secure():
 def test_no_forwarding_header_reaches_the_site():
     scope = seen("192.0.2.7", x_forwarded_host="evil.example", x_real_ip="6.6.6.6", host="here")
     assert (scope["headers"], scope["root_path"]) == ([(b"host", b"here")], "")
+
+
+@pytest.fixture
+def faults(monkeypatch, caplog):
+    """What has been logged about the proxy, from a clean start."""
+    monkeypatch.setattr(proxy_faults, "_logged_at", {})
+    return lambda: [r.getMessage() for r in caplog.records if r.name == proxy_faults.__name__]
+
+
+def test_a_fault_is_logged_again_only_after_a_quiet_time(faults):
+    for port in range(5):
+        proxy_faults.wrong_host(f"http://here:{port}", "here")
+    assert len(faults()) == 1
+    proxy_faults._logged_at["host"] -= proxy_faults.QUIET_SECONDS
+    proxy_faults.wrong_host("http://here:1", "here")
+    assert len(faults()) == 2
+
+
+def test_a_headers_text_stays_text_on_the_page_and_on_one_short_line_in_the_log(client, faults):
+    page = client.get("/", HTTP_HOST="<b>\x1b[2J\n\x85" + "x" * 5000)
+    assert (page.status_code, b"&lt;b&gt;" in page.content) == (400, True)
+    [line] = faults()
+    assert line.isprintable()
+    assert len(line) < 400
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {},
+        {"Origin": "http://testserver"},
+        {"Origin": "null"},
+        {"Origin": "http://other.example", "Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_a_form_that_fails_for_another_reason_blames_no_proxy(db, faults, headers):
+    page = Client(enforce_csrf_checks=True).post("/accounts/login/", headers=headers)
+    assert (page.status_code, b"has expired" in page.content, faults()) == (403, True, [])

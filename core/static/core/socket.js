@@ -4,11 +4,35 @@ const HEARTBEAT_MS = 3000;
 const SILENCE_MS = 8000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+const REFUSALS_BEFORE_ASKING = 2;
 
 const SIGNED_OUT = 4401;
 const SUSPENDED = 4403;
 const TOO_FAST = 4429;
 const UNAVAILABLE = 4503;
+// Errors that the server follows with a close, and that code.
+const PARTING_ERRORS = new Map([
+  ["unavailable", UNAVAILABLE],
+  ["too_many", TOO_FAST],
+]);
+
+/**
+ * A browser tells a page nothing about a refused handshake, so ask the same address over HTTP.
+ * `again` says that it answered before the last refusal too, which rules out a restart.
+ * Resolves to the cause, to "" if the server sees none, or to null if the server is away.
+ */
+async function askWhyRefused(path, again) {
+  const url = new URL(path, location.href);
+  url.search = again ? "again" : "";
+  try {
+    const headers = { "X-Page-Origin": location.origin };
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(SILENCE_MS) });
+    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
+    return response.ok && plain ? await response.text() : null;
+  } catch {
+    return null;
+  }
+}
 
 /**
  * Open `path` on this site and reopen it whenever it drops.
@@ -16,7 +40,7 @@ const UNAVAILABLE = 4503;
  * `onOpen` runs after every (re)connection: subscribe or resend there. `onMessage` gets every
  * message, pongs included. `onStatus` gets "open", "offline", or one of two ends that a reconnect
  * cannot mend: "signed-out" (reload the page) and "suspended". With "offline" comes the server's
- * reason, if it gave one. `onPing` gets each round trip in ms.
+ * reason, if it gave one, or what is wrong with its proxy. `onPing` gets each round trip in ms.
  */
 export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
   const url = new URL(path, location.href);
@@ -25,6 +49,8 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
   let status = "connecting";
   let reason;
   let failures = 0;
+  let refusals = 0;
+  let diagnosis = null;
   let retry = 0;
   let heartbeat = 0;
   let waitingSince = null;
@@ -53,7 +79,8 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
 
   function receive({ data }) {
     const message = JSON.parse(data);
-    if (message.code === "unavailable") return lose(UNAVAILABLE, message.message);
+    const parting = PARTING_ERRORS.get(message.code);
+    if (parting) return lose(parting, message.message);
     waitingSince = null;
     failures = 0;
     // A handshake proves little: the server accepts one even while its database is away.
@@ -69,12 +96,22 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     waitingSince = performance.now();
     heartbeat = setInterval(beat, HEARTBEAT_MS);
     socket.onmessage = receive;
-    socket.onclose = ({ code }) => lose(code);
+    socket.onclose = refused;
     socket.onopen = () => {
-      waitingSince = null;
+      socket.onclose = ({ code }) => lose(code);
+      [waitingSince, refusals, diagnosis] = [null, 0, null];
       onOpen?.();
       beat();
     };
+  }
+
+  async function refused() {
+    lose(undefined, diagnosis || undefined);
+    if (++refusals < REFUSALS_BEFORE_ASKING) return;
+    const answer = await askWhyRefused(path, diagnosis !== null);
+    if (finished || refusals === 0) return;
+    diagnosis = answer;
+    setStatus("offline", diagnosis || undefined);
   }
 
   // A dead link may take minutes to report its close, so it is dropped without waiting for that.
