@@ -5,6 +5,7 @@ import unicodedata
 
 from django.core.cache import cache
 
+from core.addresses import network_of
 from core.limits import allow
 from core.refusals import Refusal
 from rooms.models import Room
@@ -47,7 +48,7 @@ def read_code(typed: str) -> str:
 
 def find_room(typed: str, *, address: str) -> Room:
     """A code is all that guards a private room, so an address that keeps missing must wait."""
-    barred = f"room-codes-barred:{address}"
+    barred = f"room-codes-barred:{network_of(address)}"
     if cache.get(barred):
         raise Refusal("too_fast", "Too many wrong codes. Try again in a minute.")
     code = read_code(typed)

@@ -31,6 +31,8 @@ class _BoundedRequest(WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
+        # Twisted would parse each form on the event loop, for nothing, and fail on odd charsets.
+        self._parsePOSTFormSubmission = False
         self._refuse_past(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:

@@ -46,10 +46,10 @@ const socket = openSocket(`/ws/races/${root.dataset.code}/`, {
       drawLanes();
     }
   },
-  onStatus(status) {
+  onStatus(status, reason) {
     root.dataset.link = status;
     // The table says so itself, without moving the board under a racer's hand.
-    parts.trouble.textContent = room?.racing ? "" : (TROUBLES[status] ?? "");
+    parts.trouble.textContent = room?.racing ? "" : (reason ?? TROUBLES[status] ?? "");
   },
 });
 
