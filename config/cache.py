@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.cache.backends.base import BaseCache
-from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
+from config.local_cache import SteadyMemoryCache
 from core.limits import count_in_memory
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class _Redis(RedisCache):
         return int(self._cache.get_client(key, write=True).eval(_COUNT, 1, key, seconds))
 
 
-class _Local(LocMemCache):
+class _Local(SteadyMemoryCache):
     count = count_in_memory
 
 

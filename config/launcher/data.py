@@ -60,8 +60,9 @@ def replace_secret_key(key: str) -> None:
 
 
 def _check_reachable(database: dict[str, Any]) -> None:
+    parameters: dict[str, Any] = {"connect_timeout": 5, **database_url.libpq_parameters(database)}
     try:
-        psycopg.connect(**{"connect_timeout": 5} | database_url.libpq_parameters(database)).close()
+        psycopg.connect(**parameters).close()
     except psycopg.OperationalError as error:
         reason = str(error).splitlines()[0].removeprefix("connection failed: ")
         if "@" in database["NAME"]:

@@ -26,13 +26,11 @@ class _BoundedRequest(WebRequest):  # type: ignore[misc]
     _refused = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        # Twisted would parse every form, on the event loop, for nobody to read.
+        # Twisted would parse every form, on the event loop, for nobody, and fail on odd charsets.
         super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
-        # Twisted would parse each form on the event loop, for nothing, and fail on odd charsets.
-        self._parsePOSTFormSubmission = False
         self._refuse_past(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:

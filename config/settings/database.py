@@ -28,7 +28,7 @@ else:
         "keepalives_idle": 10,
         "pool": {
             "min_size": 2,
-            # For a worker's pages and move writer, and again for its clerk. Sockets hold none.
+            # Each of a worker's processes lowers this to its share: see core/database.py.
             "max_size": environment.pool_size(),
             "timeout": 5,
             # The pool doubles its wait between attempts; a short series keeps recovery quick.
