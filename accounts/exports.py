@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.utils import is_mfa_enabled
+from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from accounts import hooks
@@ -16,6 +17,7 @@ from accounts.preferences import preferences_of
 from core.text import BYTE_ORDER_MARK
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_encode = DjangoJSONEncoder(ensure_ascii=False).encode
 
 
 def everything(player: Player) -> dict[str, object]:
@@ -28,6 +30,20 @@ def everything(player: Player) -> dict[str, object]:
         "preferences": preferences_of(player).as_dict(),
         **{name: export(player) for name, export in hooks.exporters.items()},
     }
+
+
+def everything_as_json(player: Player) -> str:
+    return _in_pieces(everything(player), depth=2)
+
+
+def _in_pieces(value: object, *, depth: int) -> str:
+    """Encode a game at a time: no other thread runs during one call to the encoder."""
+    if depth and isinstance(value, dict):
+        pairs = (f"{_encode(str(k))}: {_in_pieces(v, depth=depth - 1)}" for k, v in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if depth and isinstance(value, list):
+        return "[" + ", ".join(map(_encode, value)) + "]"
+    return _encode(value)
 
 
 def _account(user: User) -> dict[str, object]:

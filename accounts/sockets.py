@@ -4,9 +4,10 @@ from django.http.cookie import parse_cookie
 
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
 from core import pools
+from core.asgi import header
 from core.broadcast import Message
 from core.refusals import Refusal
-from core.sockets import Close, JsonSocket, header, visitor_topic
+from core.sockets import Close, JsonSocket, visitor_topic
 from core.tasks import spawn
 
 

@@ -19,7 +19,7 @@ def _build() -> Any:
     from config.pages import pages
     from config.proxies import behind_proxies
     from core.lifecycle import in_every_worker, with_background
-    from core.sockets import guard
+    from core.origins import guard
     from games.routing import websocket_urlpatterns as games
     from rooms.routing import websocket_urlpatterns as rooms
     from stats.routing import websocket_urlpatterns as stats

@@ -19,7 +19,7 @@ from django.contrib.staticfiles.storage import StaticFilesStorage
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
-from core.sockets import Receive, Scope, Send
+from core.asgi import Receive, Scope, Send
 
 # A page that stays open through an upgrade can still load the modules that match it.
 VERSIONS_KEPT = 3

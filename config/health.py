@@ -13,8 +13,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from config import metrics
 from config.pages import page_of
 from core import probe
+from core.asgi import Application, Receive, Scope, Send, header
 from core.helpers.process import all_answer
-from core.sockets import Application, Receive, Scope, Send, header
 from core.tasks import shared
 
 

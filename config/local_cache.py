@@ -32,6 +32,9 @@ def _call(method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
 def _in_the_worker(method: str) -> Callable[..., Any]:
     def call(self: "WorkerCache", *args: Any, **kwargs: Any) -> Any:
         if link.worker:
+            # A copy of the sentinel would not be taken for it.
+            args = tuple(self.default_timeout if arg is DEFAULT_TIMEOUT else arg for arg in args)
+            kwargs = {name: arg for name, arg in kwargs.items() if arg is not DEFAULT_TIMEOUT}
             return link.worker.ask(_call, method, args, kwargs)
         return getattr(SteadyMemoryCache, method)(self, *args, **kwargs)
 

@@ -9,20 +9,23 @@ from typing import NamedTuple
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
-from django.http import HttpResponseBadRequest
+from django.http import HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 
 from config import metrics
 from config.views import unavailable
 from core import broadcast, pools
 from core.addresses import network_of
+from core.asgi import Receive, Scope, Send, header
 from core.fair_queue import Caller, caller
+from core.limits import Allowance
 from core.outages import Cause, Unavailable, log_outage
-from core.sockets import Receive, Scope, Send, header
 
 # Bodies wait in the worker's memory. Past this many bytes of them, only a small one may join.
 MOST_WAITING_BYTES = 64 * 2**20
 SMALL_BODY = 64 * 2**10
+# Each is copied several times on the event loop.
+LARGE_BODIES_A_MINUTE = 20
 
 _waiting_bytes = 0
 
@@ -78,39 +81,53 @@ def _unavailable(cause: Cause, *, reloads: bool, variant: int) -> Page:
     return page_of(unavailable(cause, reloads=reloads, seconds=5 + variant))
 
 
-async def _read_body(receive: Receive) -> bytes | None:
+@functools.lru_cache(maxsize=1024)
+def _large_bodies_of(address: str) -> Allowance:
+    return Allowance(rate=LARGE_BODIES_A_MINUTE / 60, burst=LARGE_BODIES_A_MINUTE)
+
+
+def _too_many_uploads() -> Page:
+    limit = f"{LARGE_BODIES_A_MINUTE} requests of over {SMALL_BODY // 2**10} KiB a minute"
+    text = f"An address may send {limit}. Wait a minute, then try again.\n"
+    return page_of(HttpResponse(text, status=429, content_type="text/plain; charset=utf-8"))
+
+
+async def _read_body(receive: Receive) -> list[bytes] | None:
     """Return None if the client has gone."""
     chunks = []
     while (event := await receive())["type"] == "http.request":
         chunks.append(event.get("body", b""))
         if not event.get("more_body"):
-            return b"".join(chunks)
+            return chunks
     return None
 
 
-async def _ask_django(scope: Scope, body: bytes, receive: Receive) -> Page | None:
+async def _ask_django(scope: Scope, chunks: list[bytes], receive: Receive) -> Page | None:
     global _waiting_bytes
-    if len(body) > SMALL_BODY and _waiting_bytes + len(body) > MOST_WAITING_BYTES:
-        raise Unavailable(detail="Too many uploads are waiting.")
-    # Unchecked, so it only tells the browsers at one address apart.
     address = network_of((scope.get("client") or [""])[0])
+    if (size := sum(map(len, chunks))) > SMALL_BODY:
+        if not _large_bodies_of(address).take():
+            return _too_many_uploads()
+        if _waiting_bytes + size > MOST_WAITING_BYTES:
+            raise Unavailable(detail="Too many uploads are waiting.")
+    # The cookie is unchecked, so it only tells the browsers at one address apart.
     caller.set(Caller(address, str(hash(header(scope, b"cookie")))))
     plain = {key: scope[key] for key in scope.keys() - {"extensions", "state"}}
     gone = asyncio.ensure_future(receive())
-    _waiting_bytes += len(body)
+    _waiting_bytes += size
     try:
-        return await pools.pages.run_unless(gone, respond, plain, body)
+        return await pools.pages.run_unless(gone, respond, plain, b"".join(chunks))
     finally:
-        _waiting_bytes -= len(body)
+        _waiting_bytes -= size
         gone.cancel()
 
 
 async def _answer(scope: Scope, receive: Receive, send: Send) -> None:
     began = time.perf_counter()
-    if (body := await _read_body(receive)) is None:
+    if (chunks := await _read_body(receive)) is None:
         return
     try:
-        page = await _ask_django(scope, body, receive)
+        page = await _ask_django(scope, chunks, receive)
     except Unavailable as outage:
         log_outage(outage)
         # A crowd that is turned away together must not come back together.

@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from django.conf import settings
 
 from config import charsets, proxy_faults
-from core.sockets import Application, Receive, Scope, Send, header
+from core.asgi import Application, Receive, Scope, Send, header
 
 FORWARDING_HEADERS = (b"x-forwarded-", b"forwarded", b"x-real-ip")
 PROBES = ("/healthz", "/metrics")

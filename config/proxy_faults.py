@@ -9,7 +9,7 @@ import re
 import time
 
 from config.refusal_page import quoted
-from core.sockets import Scope, header
+from core.asgi import Scope, header
 
 logger = logging.getLogger(__name__)
 

@@ -5,17 +5,9 @@ import time
 from collections.abc import Awaitable, Callable
 
 from core import broadcast, jobs, memory, pools, quotas
+from core.asgi import Application, Receive, Scope, Send
 from core.helpers.process import WATCH_SECONDS, watch_helpers
-from core.sockets import (
-    Application,
-    Close,
-    Receive,
-    Scope,
-    Send,
-    close_silent_sockets,
-    open_sockets,
-    read_behind_slow_handlers,
-)
+from core.sockets import Close, close_silent_sockets, open_sockets, read_behind_slow_handlers
 from core.tasks import every, spawn
 
 STOP_SECONDS = 5

@@ -73,7 +73,7 @@ class Pool:
 
     def run_blocking(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """As `run`, for a view, a service or a job. A command, having no worker, does it itself."""
-        if not _has_worker():
+        if not _has_worker() or _is_on_a_loop():
             return work(*args, **kwargs)
         call = self._pickled(work, *args, **kwargs)
         with waiting():
@@ -142,6 +142,14 @@ def _has_worker() -> bool:
     return link.worker is not None or (_loop is not None and _loop.is_running())
 
 
+def _is_on_a_loop() -> bool:
+    """As Django's `acheck_password` is. To wait there for the loop would be to wait for ever."""
+    try:
+        return asyncio.get_running_loop() is _loop
+    except RuntimeError:
+        return False
+
+
 def in_worker(work: Callable[..., Any], /, *args: object) -> Any:
     """Run a coroutine function on the worker's loop, from a helper or a thread, and wait."""
     if link.worker:
@@ -181,15 +189,27 @@ parallel_jobs = Pool(
 )
 
 # Apart, so that a huge board or a review never runs ahead of an ordinary one, or of a first click.
-boards = Pool("boards", _solvers("boards", count=2, niceness=2), most_waiting=500, wait_seconds=20)
+# A page may wait for one of these, so its wait and its run together end before a page's run does.
+boards = Pool(
+    "boards",
+    _solvers("boards", count=2, niceness=2),
+    most_waiting=500,
+    wait_seconds=20,
+    run_seconds=50,
+)
 large_boards = Pool(
     "large boards",
     _solvers("large-boards", count=2, niceness=10),
     most_waiting=100,
     wait_seconds=60,
+    run_seconds=50,
 )
 reviews = Pool(
-    "reviews", _solvers("reviews", count=2, niceness=15), most_waiting=50, wait_seconds=30
+    "reviews",
+    _solvers("reviews", count=2, niceness=15),
+    most_waiting=50,
+    wait_seconds=30,
+    run_seconds=50,
 )
 large_reviews = Pool(
     "large reviews",
@@ -198,4 +218,10 @@ large_reviews = Pool(
     wait_seconds=30,
     run_seconds=80,
 )
-passwords = Pool("passwords", [Helper("passwords", niceness=12)], most_waiting=100, wait_seconds=30)
+passwords = Pool(
+    "passwords",
+    [Helper("passwords", niceness=12)],
+    most_waiting=100,
+    wait_seconds=30,
+    run_seconds=50,
+)

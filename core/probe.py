@@ -23,12 +23,13 @@ PATIENCE_SECONDS = 2
 LEAST_FREE_BYTES = 2**20
 # Another machine's disk cannot be measured, so a write that it refused is remembered.
 FULL_FOR_SECONDS = 10
+# While anyone waits for a database that is away, it is probed more often than this.
+SILENT_FOR_SECONDS = 10
 
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="probe")
 _full_until = 0.0
+_silent_until = 0.0
 _last_host: dict[str, Any] = {}
-
-last_verdict: Cause | None = None
 
 
 class _ProbeConnection(ImpatientConnection):
@@ -85,14 +86,18 @@ def _database_answers() -> bool:
 
 @shared(gap_seconds=0.25)
 async def database_answers() -> bool:
-    global last_verdict
+    global _silent_until
     asking = asyncio.wrap_future(_thread.submit(_database_answers))
     try:
         answers = await asyncio.wait_for(asking, PROBE_SECONDS)
     except TimeoutError:
         answers = False
-    last_verdict = None if answers else _cause_of_silence()
+    _silent_until = 0.0 if answers else time.monotonic() + SILENT_FOR_SECONDS
     return answers
+
+
+def has_just_failed() -> bool:
+    return time.monotonic() < _silent_until
 
 
 def _cause_of_silence() -> Cause:

@@ -1,36 +1,28 @@
-"""What every socket shares: the origin check, JSON framing, limits and the heartbeat."""
+"""What every socket shares: one message at a time, its limits, and the heartbeat."""
 
 import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple
-from urllib.parse import urlsplit
+from typing import ClassVar, NamedTuple
 
-import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-from django.http.request import split_domain_port, validate_host
 
 from core import broadcast, probe, quotas
 from core.addresses import network_of
+from core.asgi import Receive, Scope, Send
 from core.broadcast import Message
 from core.fair_queue import Caller, caller
+from core.frames import decode, encode, error_message, pong
 from core.limits import Allowance
 from core.outages import Unavailable, log_outage
-from core.refusals import LARGEST_INTEGER, Refusal, choice_field
+from core.refusals import Refusal, choice_field
 from core.tasks import spawn
 
 logger = logging.getLogger(__name__)
 
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Application = Callable[[Scope, Receive, Send], Awaitable[None]]
-
-LARGEST_MESSAGE = 1024
 MESSAGES_A_SECOND = 60
 MESSAGE_BURST = 600
 REFUSALS_BEFORE_CLOSING = 200
@@ -55,59 +47,6 @@ class Close(IntEnum):
     TRY_AGAIN = 4503
 
 
-def header(scope: Scope, name: bytes) -> str:
-    joiner = "; " if name == b"cookie" else ","
-    return joiner.join(value.decode("latin-1") for key, value in scope["headers"] if key == name)
-
-
-def _from_this_site(scope: Scope) -> bool:
-    origin, host = header(scope, b"origin").lower(), header(scope, b"host").lower()
-    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
-        return False
-    try:
-        return urlsplit(origin).netloc == host or origin in settings.CSRF_TRUSTED_ORIGINS
-    except ValueError:
-        return False
-
-
-def guard(application: Application) -> Application:
-    """Refuse handshakes from other sites' pages, and for paths that have no socket.
-
-    Channels' validator compares Origin with ALLOWED_HOSTS, so a wildcard there turns it off.
-    """
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if _from_this_site(scope):
-            try:
-                return await application(scope, receive, send)
-            except ValueError as error:
-                if "No route found" not in str(error):
-                    raise
-        await receive()
-        return await send({"type": "websocket.close"})
-
-    return guarded
-
-
-def encode(message: Message) -> str:
-    return orjson.dumps(message).decode()
-
-
-def decode(frame: str | None) -> Message:
-    """Return the JSON object in a text frame, or refuse it."""
-    if frame is None:
-        raise Refusal("malformed", "Send JSON in a text frame, not a binary one.")
-    if len(frame) > LARGEST_MESSAGE or len(frame.encode()) > LARGEST_MESSAGE:
-        raise Refusal("too_large", f"A message may have at most {LARGEST_MESSAGE:,} bytes.")
-    try:
-        message = orjson.loads(frame.removeprefix("\ufeff"))
-    except orjson.JSONDecodeError as error:
-        raise Refusal("malformed", f"That is not JSON: {error}.") from None
-    if not isinstance(message, dict):
-        raise Refusal("malformed", "A message must be a JSON object.")
-    return message
-
-
 class _Arrival(NamedTuple):
     """A frame that has been read. One that is refused keeps its place, but not its text."""
 
@@ -129,6 +68,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     """Shared with the visitor's other sockets."""
     _reading: asyncio.Task[None] | None = None
     _connected = True
+    _has_account = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The stock loop makes a task and a thread hop for each message, which costs most of
@@ -186,8 +126,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self.quota = self._enter(visitor_key, quotas.SOCKETS_A_VISITOR, "You have")
         self.caller = Caller(self.address, visitor_key)
         caller.set(self.caller)
-        if not is_guest:
-            self._quotas.pop(self.address).leave()
+        self._has_account = not is_guest
 
     def listen(self, topic: str, listener: broadcast.Listener) -> None:
         """Subscribe until the socket closes."""
@@ -206,8 +145,13 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self.closing = True
 
     async def _open(self) -> None:
-        self._enter(self.address, quotas.GUEST_SOCKETS_AN_ADDRESS, "Guests on your network have")
+        # Apart from the guests, who would otherwise shut out the accounts at their address.
+        arriving = f"arriving at {self.address}"
+        self._enter(arriving, quotas.GUEST_SOCKETS_AN_ADDRESS, "Your network has")
         await self.opened()
+        self._quotas.pop(arriving).leave()
+        if not self._has_account:
+            self._enter(self.address, quotas.GUEST_SOCKETS_AN_ADDRESS, "Your network's guests have")
 
     def _enter(self, key: str, most: int, who_has: str) -> quotas.Quota:
         if (quota := quotas.enter(key, most_sockets=most)) is None:
@@ -278,9 +222,8 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             if (arrival := self._read(await self._receive())) is None:
                 continue
             # During an outage, a pong would tell the page that all is well.
-            if arrival.message.get("type") == "ping" and not (
-                arrival.refusal or probe.last_verdict
-            ):
+            is_ping = arrival.message.get("type") == "ping" and not arrival.refusal
+            if is_ping and not probe.has_just_failed():
                 self.answer_ping(arrival.message)
             elif len(self._inbox) < MOST_UNHANDLED:
                 self._inbox.append(arrival)
@@ -306,23 +249,9 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.refuse(Refusal("unavailable", notice, close=Close.TRY_AGAIN), message)
 
     def refuse(self, refusal: Refusal, cause: Message) -> None:
-        self.reply(_error(refusal, cause))
+        self.reply(error_message(refusal, cause))
         if refusal.close:
             self.hang_up(Close(refusal.close))
-
-
-def pong(ping: Message) -> Message:
-    sent = ping.get("t")
-    return {"type": "pong", "t": sent if isinstance(sent, int | float) else None}
-
-
-def _error(refusal: Refusal, cause: Message) -> Message:
-    error = {"type": "error", "code": refusal.code, "message": refusal.message, **refusal.details}
-    if isinstance(game := cause.get("game"), str):
-        error["game"] = game
-    if type(move_id := cause.get("id")) is int and 0 <= move_id <= LARGEST_INTEGER:
-        error["id"] = move_id
-    return error
 
 
 open_sockets: set[JsonSocket] = set()

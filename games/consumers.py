@@ -10,10 +10,10 @@ from django.db import IntegrityError
 from accounts.sockets import VisitorSocket
 from core import pools, probe, quotas
 from core.broadcast import Message
+from core.frames import pong
 from core.limits import Allowance
 from core.outages import Cause, Unavailable
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
-from core.sockets import pong
 from core.tasks import spawn
 from games import admission
 from games.dealing import cell_field
@@ -199,8 +199,10 @@ class PlaySocket(VisitorSocket):
             self.live, self.seat = registry.hold(game_id), seat
         live = self.live
         try:
-            await live.load()
-            await clock.stop_if_deserted(live, arriving=None if seat is None else self)
+            # A read holds the game's lock, so spectators who came and went would hold up its moves.
+            if seat is not None or not (live.number and live.record.running):
+                await live.load()
+                await clock.stop_if_deserted(live, arriving=None if seat is None else self)
             await live.welcome(self)
         except Exception:
             await self._leave()

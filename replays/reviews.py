@@ -1,9 +1,8 @@
 """A game's review: computed on first asking, in another process, and then kept."""
 
-import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from uuid import UUID
-from weakref import WeakValueDictionary
 
 from django.db import IntegrityError, transaction
 
@@ -15,9 +14,7 @@ from games.engine.review_packing import unpack_review
 from games.models import Game
 from replays.models import StoredReview
 
-# Everyone who asks for a review that is under way waits for that one.
-_under_way: WeakValueDictionary[UUID, threading.Lock] = WeakValueDictionary()
-_bookkeeping = threading.Lock()
+_under_way: dict[UUID, Future[bytes | memoryview]] = {}
 
 
 def pool_for(game: Game) -> pools.Pool:
@@ -33,13 +30,23 @@ def review_of(game: Game) -> Review:
     """Return a finished game's review. The first call blocks: keep it off the play path."""
     if game.running:
         raise ValueError(f"{game} is still running.")
-    packed = stored_review(game)
-    if packed is None:
-        with _bookkeeping:
-            turn = _under_way.setdefault(game.pk, threading.Lock())
-        with pools.waiting(), turn:
-            packed = stored_review(game) or _compute(game)
+    packed = stored_review(game) or _compute_once(game)
     return unpack_review(packed, game.board, game.entries())
+
+
+def _compute_once(game: Game) -> bytes | memoryview:
+    """Everyone who asks meanwhile shares the outcome. Tries in turn would outlast a page's time."""
+    ours: Future[bytes | memoryview] = Future()
+    if (first := _under_way.setdefault(game.pk, ours)) is ours:
+        try:
+            ours.set_result(stored_review(game) or _compute(game))
+        except BaseException as error:
+            ours.set_exception(error)
+        finally:
+            del _under_way[game.pk]
+        return ours.result()
+    with pools.waiting():
+        return first.result()
 
 
 def _compute(game: Game) -> bytes:

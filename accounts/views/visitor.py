@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -63,7 +63,7 @@ def _download(
 @never_cache
 def export_json(request: HttpRequest) -> HttpResponse:
     def build(player: Player) -> HttpResponse:
-        return JsonResponse(exports.everything(player), json_dumps_params={"ensure_ascii": False})
+        return HttpResponse(exports.everything_as_json(player), content_type="application/json")
 
     return _download(request, "data.json", build)
 

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from core import broadcast
 from core.broadcast import Message
+from core.frames import encode
 from core.refusals import Refusal
-from core.sockets import encode
 from games.live.peers import WORKER
 
 # Workers repeat their counts of spectators, so that a dead worker's count lapses.

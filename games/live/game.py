@@ -8,8 +8,9 @@ from uuid import UUID
 
 from core import clock, pools
 from core.broadcast import Message
+from core.frames import encode
 from core.refusals import Refusal
-from core.sockets import Close, encode
+from core.sockets import Close
 from core.tasks import spawn
 from games import services
 from games.engine.log import STOPS, Entry, Kind, Playthrough
@@ -60,6 +61,12 @@ class LiveGame:
         """Bring the state up to the database, and tell followers what they missed."""
         async with self._lock:
             await self._load()
+
+    async def settle(self) -> None:
+        """Wait until no move is being committed. Read the database only if one has failed."""
+        async with self._lock:
+            if self._stale:
+                await self._load()
 
     async def begin(self, game: Game, opening: Sequence[Entry], *, by: Follower) -> None:
         """Take a game that `by` has just stored, without reading it back."""

@@ -47,7 +47,7 @@ def _hint_is_due(live: LiveGame, play: Playthrough, entry: Entry) -> bool:
 async def take_hint(live: LiveGame, by: Follower, entry: Entry) -> bool:
     """The solver works without the game's lock, so it holds up no partner's move."""
     while True:
-        await live.load()
+        await live.settle()
         play, game = live.play, live.record
         if play.over or entry.move_id in play.move_ids:
             return False

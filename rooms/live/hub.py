@@ -9,8 +9,8 @@ from accounts.visitors import Visitor
 from core import broadcast, pools
 from core.broadcast import Message
 from core.fair_queue import Caller, caller
+from core.frames import encode
 from core.lifecycle import in_every_worker
-from core.sockets import encode
 from core.tasks import spawn
 from rooms import presence
 from rooms.live.progress import Progress

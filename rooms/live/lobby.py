@@ -5,8 +5,8 @@ from django.template.loader import render_to_string
 
 from accounts.sockets import VisitorSocket
 from core import pools
+from core.frames import encode
 from core.lifecycle import in_every_worker
-from core.sockets import encode
 from games.engine import LEVELS
 from rooms.models import Access, Room, Round
 

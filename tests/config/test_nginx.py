@@ -131,7 +131,8 @@ def test_the_board_the_form_and_the_log_name_the_missing_header(new_page, behind
     sign_up(page, "Ana")
     assert named(page.get_by_role("main").inner_text()) == wrong & {"Host"}
     assert named(" ".join(warnings(proxy.site))) == wrong
-    assert len(warnings(proxy.site)) == len(wrong)
+    # The worker tells of each fault once, and the pages helper of the form's.
+    assert len(warnings(proxy.site)) == len(wrong) + ("Host" in wrong)
 
 
 def test_a_form_over_tls_that_the_site_takes_for_plain_names_the_header(new_page, behind):

@@ -1,9 +1,16 @@
+import time
+from types import SimpleNamespace
+
 import pytest
+from channels.testing import WebsocketCommunicator
 from django.core.exceptions import ValidationError
 
+from core import probe, quotas
 from core.limits import Allowance, allow
-from core.sockets import MESSAGE_BURST, MESSAGES_A_SECOND, _from_this_site
+from core.origins import _from_this_site
+from core.sockets import MESSAGE_BURST, MESSAGES_A_SECOND, JsonSocket
 from core.text import clean_title
+from tests.support.waiting import PATIENCE
 
 
 @pytest.mark.parametrize(
@@ -49,3 +56,31 @@ def test_a_title_loses_stray_spaces_and_a_byte_order_mark():
 def test_a_bad_title_is_refused_with_its_cause(text, cause):
     with pytest.raises(ValidationError, match=cause):
         clean_title(text, longest=10)
+
+
+class Visiting(JsonSocket):
+    async def opened(self):
+        name = self.scope["path"]
+        self.count_as(name, is_guest=name.startswith("guest"))
+
+
+async def test_guests_who_fill_an_address_shut_out_no_account_there(db, monkeypatch):
+    monkeypatch.setattr(quotas, "GUEST_SOCKETS_AN_ADDRESS", 2)
+    sockets, answers = [], []
+    for name in ("guest 1", "guest 2", "guest 3", "ada"):
+        sockets.append(socket := WebsocketCommunicator(Visiting.as_asgi(), name))
+        await socket.connect(PATIENCE)
+        await socket.send_json_to({"type": "ping"})
+        answers.append(await socket.receive_json_from(PATIENCE))
+    for socket in sockets:
+        await socket.disconnect(timeout=PATIENCE)
+    assert [answer.get("code") for answer in answers] == [None, None, "too_many", None]
+
+
+async def test_a_failed_probe_is_forgotten_even_if_no_other_follows(monkeypatch):
+    monkeypatch.setattr(probe, "_silent_until", 0.0)
+    monkeypatch.setattr(probe, "_database_answers", lambda: False)
+    assert (await probe.database_answers(), probe.has_just_failed()) == (False, True)
+    later = time.monotonic() + probe.SILENT_FOR_SECONDS
+    monkeypatch.setattr(probe, "time", SimpleNamespace(monotonic=lambda: later))
+    assert not probe.has_just_failed()

@@ -8,7 +8,7 @@ from accounts.models import Player
 from games.models import Game, Standing
 from moderation import checking, services
 from moderation.models import AuditRecord, Case, Check, Notice
-from tests.games.support import SMALL, lose, start, win
+from tests.games.support import SMALL, lose, make_player, start, win
 from tests.moderation import players
 from tests.moderation.support import acts, checked, play, ranked_games
 from tests.stats.support import start_platform
@@ -125,3 +125,18 @@ def test_a_suspect_star_leaves_the_leaderboard_and_still_unlocks_the_next_platfo
 def test_a_platform_that_a_click_or_two_clears_is_not_held_for_speed(ada):
     game = checked(win(start_platform(ada, 1), ms=50))
     assert (game.standing, game.fair_play.findings) == (Standing.COUNTED, [])
+
+
+def test_wins_are_claimed_side_by_side_but_one_players_in_their_order(ada):
+    first, second, others = win(start(ada)), win(start(ada)), win(start(make_player("bob")))
+    claimed = [checking._claim_next(but=[]) for _ in range(3)]
+    assert [check and check.game for check in claimed] == [first, others, None]
+    checking._check(claimed[0])
+    assert checking._claim_next(but=[]).game == second
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_a_dead_workers_claim_on_a_win_lapses_whichever_way_the_clock_has_gone(ada, hours):
+    game = win(start(ada))
+    Check.objects.update(claimed_at=timezone.now() + timedelta(hours=hours))
+    assert checked(game).fair_play.checked_at

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Barrier
 
 import pytest
@@ -7,15 +8,18 @@ from django.db import connection
 from core import pools
 from core.database import releasing_connection
 from core.helpers import wire
+from core.outages import Unavailable
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Verdict
 from games.models import Game
+from replays import reviews
 from replays.models import StoredReview
 from replays.reviews import review_of
 from replays.script import MOST_MOMENTS, Script
 from tests.games.engine.logs import careful_game, messy_game
 from tests.games.support import end, make_player, start, win
 from tests.replays.support import WALLED, eventful_loss, store
+from tests.support.waiting import PATIENCE
 
 pytestmark = pytest.mark.django_db
 
@@ -53,6 +57,29 @@ def test_viewers_who_ask_at_once_share_one_computation_and_hold_no_connection(mo
         first, second, third = viewers.map(ask, range(3))
     assert first == second == third
     assert held == [None]
+
+
+def test_viewers_who_wait_for_a_review_share_its_failure_and_a_later_one_tries_again(monkeypatch):
+    game, tries, waits = eventful_loss(make_player("ada")), [], Barrier(3)
+
+    def fail_once_all_wait(game):
+        tries.append(game)
+        waits.wait(PATIENCE)
+        raise Unavailable
+
+    @contextmanager
+    def waiting():
+        waits.wait(PATIENCE)
+        yield
+
+    with monkeypatch.context() as patch, ThreadPoolExecutor(3) as viewers:
+        patch.setattr(reviews, "stored_review", lambda game: None)
+        patch.setattr(reviews, "_compute", fail_once_all_wait)
+        patch.setattr(pools, "waiting", waiting)
+        asked = [viewers.submit(review_of, game) for _ in range(3)]
+        assert {type(answer.exception()) for answer in asked} == {Unavailable}
+    assert len(tries) == 1
+    assert review_of(game) is not None
 
 
 def test_a_running_game_has_no_review():

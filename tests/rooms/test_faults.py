@@ -70,9 +70,10 @@ def test_a_race_and_a_coop_game_span_two_workers(make_site, redis_server):
             game = hers.until(phase="playing")["game"]
             for board in (her_board, his_board):
                 board.join(game)
+            his_board.move("open", *winning_cells(his_board.stored)[0])
+            her_board.until(n=his_board.n)  # So the workers have met: no cursor is sent twice.
             her_board.send("cursor", x=2, y=3)
             his_board.until(type="cursor", seat=0, x=2, y=3)
-            his_board.move("open", *winning_cells(his_board.stored)[0])
             her_board.win()
             his_board.until(n=her_board.n)
             assert his_board.view == her_board.view

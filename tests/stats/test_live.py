@@ -34,7 +34,7 @@ def test_one_query_and_one_render_serve_every_viewer_their_own_row(
 
     with django_assert_num_queries(1):
         picture = live.draw(key, viewers, None)
-    live.draw(key, viewers, picture)
+    live.draw(key, viewers, picture.digest)
 
     assert len(renders) == 1
     assert picture.html.count("<tr data-player") == 25

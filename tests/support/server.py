@@ -111,6 +111,9 @@ class Site:
     def get(self, path, **headers):
         return fetch(self.url + path, headers={k.replace("_", "-"): v for k, v in headers.items()})
 
+    def post(self, path, data, **headers):
+        return fetch(self.url + path, headers=headers, data=data)
+
     def connect(self, path, *, cookies=None, **options):
         """Open a `websockets.sync` connection as one of the site's own pages would."""
         cookie = "; ".join(f"{name}={value}" for name, value in (cookies or {}).items())

@@ -1,0 +1,37 @@
+"""Which pages may open a socket."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+
+from core.asgi import Application, Receive, Scope, Send, header
+
+
+def _from_this_site(scope: Scope) -> bool:
+    origin, host = header(scope, b"origin").lower(), header(scope, b"host").lower()
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return False
+    try:
+        return urlsplit(origin).netloc == host or origin in settings.CSRF_TRUSTED_ORIGINS
+    except ValueError:
+        return False
+
+
+def guard(application: Application) -> Application:
+    """Refuse handshakes from other sites' pages, and for paths that have no socket.
+
+    Channels' validator compares Origin with ALLOWED_HOSTS, so a wildcard there turns it off.
+    """
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if _from_this_site(scope):
+            try:
+                return await application(scope, receive, send)
+            except ValueError as error:
+                if "No route found" not in str(error):
+                    raise
+        await receive()
+        return await send({"type": "websocket.close"})
+
+    return guarded
