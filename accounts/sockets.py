@@ -22,6 +22,7 @@ class VisitorSocket(JsonSocket):
     """Has a `visitor` before its first message, and closes when they sign out or are suspended."""
 
     visitor: Visitor
+    identified_in = pools.admission
 
     async def opened(self) -> None:
         if (visitor := await self._identify()) is None:
@@ -35,7 +36,7 @@ class VisitorSocket(JsonSocket):
         self.listen(visitor_topic(visitor.key), self._dismissed)
 
     async def _identify(self) -> Visitor | None:
-        return await pools.admission.run(_visitor_of, header(self.scope, b"cookie"))
+        return await self.identified_in.run(_visitor_of, header(self.scope, b"cookie"))
 
     def _dismissed(self, message: Message) -> None:
         if message["close"] == Close.SIGNED_OUT and not self.visitor.is_guest:

@@ -87,7 +87,7 @@ def _lookup(visitor: Visitor) -> dict[str, int | str]:
 
 def find_player(visitor: Visitor) -> Player | None:
     """Return the visitor's player; a guest who has never moved has none."""
-    return Player.objects.select_related("user").filter(**_lookup(visitor)).first()
+    return next(iter(Player.objects.select_related("user").filter(**_lookup(visitor))), None)
 
 
 def ensure_player(visitor: Visitor) -> Player:

@@ -220,7 +220,7 @@ large_reviews = Pool(
 )
 passwords = Pool(
     "passwords",
-    [Helper("passwords", niceness=12)],
+    [Helper("passwords", niceness=6)],
     most_waiting=100,
     wait_seconds=30,
     run_seconds=50,

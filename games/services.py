@@ -115,16 +115,17 @@ def start_game(
         for replaced in in_slot.values_list("pk", flat=True):
             abandon(game_id=replaced, ended_at=started_at)
     game.save(force_insert=True)
-    for recorder in hooks.start_recorders:
-        recorder(game=game)
     opening = [entry._replace(tab=tab) for entry in deal.opening]
-    if Playthrough(deal.board, opening).over:
-        _finish(game, opening)
-    else:
+    if not (is_over := Playthrough(deal.board, opening).over):
         Move.objects.bulk_create(
             Move(game=game, number=number, **entry._asdict())
             for number, entry in enumerate(opening, 1)
         )
+    # Late, since everybody's first attempt at a Daily locks one row of its ranking.
+    for recorder in hooks.start_recorders:
+        recorder(game=game)
+    if is_over:
+        _finish(game, opening)
     return game
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 
+from accounts.models import Player
 from accounts.sockets import VisitorSocket
-from accounts.visitors import Visitor, find_player
 from core import broadcast, pools
 from core.broadcast import Message
 from core.fair_queue import caller
@@ -65,9 +65,8 @@ def draw(key: FeedKey, viewer_ids: frozenset[int], last_digest: bytes | None) ->
     return Picture(digest, circle, html.strip(), dict(zip(owners, own, strict=True)))
 
 
-def _player_id(visitor: Visitor) -> int | None:
-    player = find_player(visitor)
-    return player.pk if player else None
+def _player_id(user_id: int) -> int | None:
+    return next(iter(Player.objects.filter(user=user_id).values_list("pk", flat=True)), None)
 
 
 class Feed:
@@ -141,6 +140,7 @@ class LeaderboardSocket(VisitorSocket):
     accepts = ("follow", "ping")
     # A hidden tab's timers may sleep for a minute, and a leaderboard is often left in one.
     silence_seconds = 90
+    identified_in = pools.feeds
 
     player_id: int | None = None
     _feed: Feed | None = None
@@ -154,8 +154,8 @@ class LeaderboardSocket(VisitorSocket):
             if refusal.close != Close.SIGNED_OUT:  # Looking needs no cookie.
                 raise
             return
-        if not self.visitor.is_guest:
-            self.player_id = await pools.admission.run(_player_id, self.visitor)
+        if self.visitor.user_id is not None:
+            self.player_id = await pools.feeds.run(_player_id, self.visitor.user_id)
 
     async def closed(self) -> None:
         self._leave()
@@ -165,7 +165,7 @@ class LeaderboardSocket(VisitorSocket):
             raise Refusal("too_fast", "Too many leaderboards: the limit is 2 a second.")
         choice = Choice.read(text_field(message, "board"), message)
         if choice.among:
-            await pools.admission.run(circle_of, choice, self.player_id)
+            await pools.feeds.run(circle_of, choice, self.player_id)
         self._leave()
         key = (choice, self.player_id if choice.among == FOLLOWING else None)
         self._feed = feeds[key] = feeds.get(key) or Feed(key)

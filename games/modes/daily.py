@@ -1,8 +1,7 @@
 """The Daily: one stored board for each day and level."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
-
-from django.db.models import Max
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
@@ -22,17 +21,21 @@ from games.visibility import daily_is_secret
 OLDEST_NEW_BOARD = timedelta(days=366)
 
 
+def _stored(day: date, level: Level) -> DailyBoard | None:
+    return next(iter(DailyBoard.objects.filter(date=day, level=level.key).order_by()), None)
+
+
 def daily_board(day: date, level: Level) -> DailyBoard:
     """Return the board of a day that has begun."""
-    stored = DailyBoard.objects.filter(date=day, level=level.key)
-    if day > days.today() or (day < days.today() - OLDEST_NEW_BOARD and not stored.exists()):
+    is_old = day < days.today() - OLDEST_NEW_BOARD
+    if day > days.today() or (is_old and _stored(day, level) is None):
         raise Refusal("not_found", f"There is no Daily for {day}.")
     return lay_board(day, level)
 
 
 def lay_board(day: date, level: Level) -> DailyBoard:
     """Return the day's board, laying it if nobody has. The first insert wins."""
-    if stored := DailyBoard.objects.filter(date=day, level=level.key).first():
+    if stored := _stored(day, level):
         return stored
     board = pools.boards.run_blocking(
         engine.no_guess_board,
@@ -53,11 +56,20 @@ def daily_slot(level: str, *, on_its_day: bool) -> str:
 
 
 def deal_daily(player: Player | None, day: date, level: Level) -> Deal:
+    return _deal(day, level, is_guest=player is None or player.is_guest, player=lambda: player)
+
+
+def _deal_for(visitor: Visitor, day: date, level: Level) -> Deal:
+    """Today's board, which everybody asks for at once, needs no query for the player."""
+    return _deal(day, level, is_guest=visitor.is_guest, player=lambda: find_player(visitor))
+
+
+def _deal(day: date, level: Level, *, is_guest: bool, player: Callable[[], Player | None]) -> Deal:
     on_its_day = day == days.today()
-    if on_its_day and (player is None or player.is_guest):
+    if on_its_day and is_guest:
         raise Refusal("forbidden", "Today's Daily needs an account. Sign up to play it.")
     daily = daily_board(day, level)
-    if not on_its_day and daily_is_secret(daily, player):
+    if not on_its_day and daily_is_secret(daily, player()):
         raise Refusal(
             "forbidden",
             "That day has ended, and its board opens for practice once its ranking has closed, "
@@ -73,10 +85,6 @@ def deal_daily(player: Player | None, day: date, level: Level) -> Deal:
         practice=not on_its_day,
         daily=daily,
     )
-
-
-def _deal_for(visitor: Visitor, day: date, level: Level) -> Deal:
-    return deal_daily(find_player(visitor), day, level)
 
 
 def _date_field(options: Message) -> date:
@@ -102,9 +110,12 @@ class Daily(Mode):
         if game.practice:
             return
         attempts = Game.objects.filter(daily=game.daily, player=game.player, attempt__gt=0)
-        if running := attempts.filter(status=Outcome.PLAYING).values_list("pk", flat=True).first():
+        # An attempt can start only once the one before it has ended.
+        last = attempts.order_by("-attempt").values_list("attempt", "status", "pk").first()
+        number, status, running = last or (0, None, None)
+        if status == Outcome.PLAYING:
             raise Refusal(
                 "already_running", "You are already playing this Daily.", running=str(running)
             )
-        game.attempt = (attempts.aggregate(last=Max("attempt"))["last"] or 0) + 1
+        game.attempt = number + 1
         game.practice = game.attempt > 1
