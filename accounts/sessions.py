@@ -2,7 +2,15 @@
 
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
 from django.utils import timezone
+
+from core.queries import compiled_once
+
+
+@compiled_once
+def _sessions(key: str) -> QuerySet[Session]:
+    return Session.objects.filter(session_key=key)
 
 
 class SessionStore(db.SessionStore):
@@ -11,9 +19,7 @@ class SessionStore(db.SessionStore):
         super().__init__(None if "\0" in (session_key or "") else session_key)
 
     def _get_session_from_db(self) -> Session | None:
-        # Every page and socket asks, and the ORM takes longer to write this than to have it run.
-        query = "SELECT * FROM django_session WHERE session_key = %s"
-        for session in Session.objects.raw(query, [self.session_key]):
+        for session in _sessions(self.session_key or ""):
             if session.expire_date > timezone.now():
                 return session
         self._session_key = None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.contrib import auth
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from accounts.guest_cookie import GUEST_COOKIE as GUEST_COOKIE
 from accounts.guest_cookie import read_guest_key
 from accounts.guest_cookie import sign_guest_key as sign_guest_key
 from accounts.models import Player, User, visitor_key
+from core.queries import compiled_once
 
 SEEN_EVERY = timedelta(days=1)
 
@@ -85,9 +87,21 @@ def _lookup(visitor: Visitor) -> dict[str, int | str]:
     return {"guest_key": visitor.guest_key}
 
 
+@compiled_once
+def _players_of_user(user_id: int) -> QuerySet[Player]:
+    return Player.objects.select_related("user").filter(user=user_id)
+
+
+@compiled_once
+def _players_of_guest(guest_key: str) -> QuerySet[Player]:
+    return Player.objects.select_related("user").filter(guest_key=guest_key)
+
+
 def find_player(visitor: Visitor) -> Player | None:
     """Return the visitor's player; a guest who has never moved has none."""
-    return next(iter(Player.objects.select_related("user").filter(**_lookup(visitor))), None)
+    if visitor.user_id is not None:
+        return next(iter(_players_of_user(visitor.user_id)), None)
+    return next(iter(_players_of_guest(str(_lookup(visitor)["guest_key"]))), None)
 
 
 def ensure_player(visitor: Visitor) -> Player:

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import io
+import itertools
 import time
 from typing import NamedTuple
 
@@ -26,8 +27,12 @@ MOST_WAITING_BYTES = 64 * 2**20
 SMALL_BODY = 64 * 2**10
 # Each is copied several times on the event loop.
 LARGE_BODIES_A_MINUTE = 20
+# Browsers with no cookie cannot be told apart. In one line, a class that came to sign up would wait
+# behind everybody else at its address.
+LINES_WITHOUT_A_COOKIE = 8
 
 _waiting_bytes = 0
+_newcomers_lines = itertools.cycle(range(LINES_WITHOUT_A_COOKIE))
 
 
 class Page(NamedTuple):
@@ -102,6 +107,11 @@ async def _read_body(receive: Receive) -> list[bytes] | None:
     return None
 
 
+def caller_of(address: str, cookie: str) -> Caller:
+    """The cookie is unchecked, so it only tells the browsers at one address apart."""
+    return Caller(address, str(hash(cookie) if cookie else next(_newcomers_lines)))
+
+
 async def _ask_django(scope: Scope, chunks: list[bytes], receive: Receive) -> Page | None:
     global _waiting_bytes
     address = network_of((scope.get("client") or [""])[0])
@@ -110,8 +120,7 @@ async def _ask_django(scope: Scope, chunks: list[bytes], receive: Receive) -> Pa
             return _too_many_uploads()
         if _waiting_bytes + size > MOST_WAITING_BYTES:
             raise Unavailable(detail="Too many uploads are waiting.")
-    # The cookie is unchecked, so it only tells the browsers at one address apart.
-    caller.set(Caller(address, str(hash(header(scope, b"cookie")))))
+    caller.set(caller_of(address, header(scope, b"cookie")))
     plain = {key: scope[key] for key in scope.keys() - {"extensions", "state"}}
     gone = asyncio.ensure_future(receive())
     _waiting_bytes += size

@@ -173,7 +173,7 @@ def _solvers(name: str, *, count: int, niceness: int) -> list[Helper]:
 
 
 _games = [Helper("games", niceness=2, connections=lambda: database.GAME_CONNECTIONS)]
-_pages = [Helper("pages", niceness=8, connections=database.page_connections)]
+_pages = [Helper("pages", niceness=6, connections=database.page_connections)]
 
 play = Pool("play", _games, places=3, most_waiting=5_000, wait_seconds=30)
 """What running games need: reading a log, ending a game, storing heartbeats."""
@@ -220,7 +220,7 @@ large_reviews = Pool(
 )
 passwords = Pool(
     "passwords",
-    [Helper("passwords", niceness=6)],
+    [Helper("passwords", niceness=9)],
     most_waiting=100,
     wait_seconds=30,
     run_seconds=50,

@@ -20,6 +20,7 @@ T = TypeVar("T")
 PROBE_SECONDS = 3
 # Whoever has waited this long for the database has it probed.
 PATIENCE_SECONDS = 2
+TRUSTED_SECONDS = 1.5
 LEAST_FREE_BYTES = 2**20
 # Another machine's disk cannot be measured, so a write that it refused is remembered.
 FULL_FOR_SECONDS = 10
@@ -29,6 +30,7 @@ SILENT_FOR_SECONDS = 10
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="probe")
 _full_until = 0.0
 _silent_until = 0.0
+_answered_at = 0.0
 _last_host: dict[str, Any] = {}
 
 
@@ -86,12 +88,13 @@ def _database_answers() -> bool:
 
 @shared(gap_seconds=0.25)
 async def database_answers() -> bool:
-    global _silent_until
+    global _answered_at, _silent_until
     asking = asyncio.wrap_future(_thread.submit(_database_answers))
     try:
         answers = await asyncio.wait_for(asking, PROBE_SECONDS)
     except TimeoutError:
         answers = False
+    _answered_at = time.monotonic() if answers else 0.0
     _silent_until = 0.0 if answers else time.monotonic() + SILENT_FOR_SECONDS
     return answers
 
@@ -122,7 +125,8 @@ async def while_database_answers(work: asyncio.Future[T], *, seconds: float) -> 
         if (left := deadline - time.monotonic()) <= 0:
             raise Unavailable(detail=f"Work waited for {seconds} seconds.")
         await asyncio.wait([work], timeout=min(left, PATIENCE_SECONDS))
-        if not work.done():
+        # A crowd that waits would have a connection made several times a second.
+        if not work.done() and time.monotonic() - _answered_at > TRUSTED_SECONDS:
             probing: asyncio.Future[Any] = asyncio.ensure_future(database_answers())
             await asyncio.wait([work, probing], return_when=asyncio.FIRST_COMPLETED)
             if not work.done() and not probing.result():

@@ -8,10 +8,12 @@ from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
 from core import broadcast
+from core.queries import compiled_once
 from games import hooks
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.packing import pack_board, pack_log
@@ -51,10 +53,20 @@ def take_over_clock(*, game: Game, last_entry_at: int) -> None:
     Game.objects.filter(pk=game.pk).update(boot_id=game.boot_id, booted_at=game.booted_at)
 
 
+@compiled_once
+def _locked_players(player_id: int) -> QuerySet[Player, int]:
+    locked = Player.objects.filter(pk=player_id).select_for_update(no_key=True)
+    return locked.values_list("pk", flat=True)
+
+
+@compiled_once
+def _running_in_slot(player_id: int, slot: str) -> QuerySet[Game, UUID]:
+    running = Game.objects.filter(player=player_id, slot=slot, status=Outcome.PLAYING)
+    return running.values_list("pk", flat=True)
+
+
 def _lock_player(player_id: int | None) -> bool:
-    if player_id is None:
-        return False
-    return Player.objects.filter(pk=player_id).select_for_update(no_key=True).exists()
+    return player_id is not None and bool(_locked_players(player_id))
 
 
 def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
@@ -111,8 +123,7 @@ def start_game(
     game.set_clock()
     MODES[deal.mode].admit(game)
     if player and deal.slot:
-        in_slot = Game.objects.filter(player=player, slot=deal.slot, status=Outcome.PLAYING)
-        for replaced in in_slot.values_list("pk", flat=True):
+        for replaced in _running_in_slot(player.pk, deal.slot):
             abandon(game_id=replaced, ended_at=started_at)
     game.save(force_insert=True)
     opening = [entry._replace(tab=tab) for entry in deal.opening]

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Player
+from core.queries import compiled_once
 from core.text import clean_title
 from stats import ledger
 from stats.models import LONGEST_GROUP_NAME, Follow, Group, Membership, new_invite
@@ -23,7 +24,14 @@ def followed_by(player: Player) -> QuerySet[Player]:
 def groups_of(player: Player | None) -> QuerySet[Group]:
     if player is None or player.is_guest:
         return Group.objects.none()
-    return Group.objects.filter(memberships__player=player).order_by("name", "created_at")
+    return _groups_of(player.pk)
+
+
+def _groups_of(player_id: int) -> QuerySet[Group]:
+    return Group.objects.filter(memberships__player=player_id).order_by("name", "created_at")
+
+
+list_groups = compiled_once(_groups_of)
 
 
 @transaction.atomic

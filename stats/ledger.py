@@ -5,9 +5,11 @@ from copy import copy
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import Player, User
 from core import broadcast
+from core.queries import compiled_once
 from games.models import Game
 from stats import bands
 from stats.earnings import Earnings, Row, boards_touched, earns, has_totals
@@ -59,15 +61,25 @@ def lock(player_id: int) -> bool:
     return Player.objects.filter(pk=player_id).select_for_update(no_key=True).first() is not None
 
 
+@compiled_once
+def _users_in_good_standing(player_id: int) -> QuerySet[User, int]:
+    return User.objects.filter(player=player_id, suspended_until=None).values_list("pk", flat=True)
+
+
+@compiled_once
+def _totals(player_id: int, mode: str, level: str, style: str) -> QuerySet[Totals]:
+    return Totals.objects.filter(player=player_id, mode=mode, level=level, style=style)
+
+
 def may_be_listed(player_id: int) -> bool:
-    return User.objects.filter(player=player_id, suspended_until=None).exists()
+    return bool(_users_in_good_standing(player_id))
 
 
 def _load_for(game: Game, player_id: int, *, ending: bool) -> Earnings:
     earnings = Earnings(player_id)
     if has_totals(game):
         key = (game.mode, game.level, game.style)
-        for totals in Totals.objects.filter(pk=(player_id, *key)):
+        for totals in _totals(player_id, *map(str, key)):
             earnings.totals[key] = totals
     if ending and earns(game) and game.attempt:
         earnings.days = {row.day: row for row in StreakDay.objects.filter(player=player_id)}

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 
-from accounts.models import Player
 from accounts.sockets import VisitorSocket
+from accounts.visitors import Visitor, find_player
 from core import broadcast, pools
 from core.broadcast import Message
 from core.fair_queue import caller
@@ -32,8 +32,9 @@ RESYNC_SECONDS = 10.0
 LEAST_GAP_SECONDS = 0.15
 LONGEST_GAP_SECONDS = 2
 REST_FOR_EACH_SECOND = 5
-# Moves get their turn between.
-SOCKETS_AT_A_TIME = 4
+# A move takes several turns of the loop, so between batches the loop is left free for a moment.
+SOCKETS_AT_A_TIME = 5
+BATCH_GAP_SECONDS = 0.002
 RETRY_SECONDS = 1.0
 # It parts the pieces of one render. Names are escaped, so none can hold it.
 PIECE_MARK = "<!--own-->"
@@ -65,8 +66,9 @@ def draw(key: FeedKey, viewer_ids: frozenset[int], last_digest: bytes | None) ->
     return Picture(digest, circle, html.strip(), dict(zip(owners, own, strict=True)))
 
 
-def _player_id(user_id: int) -> int | None:
-    return next(iter(Player.objects.filter(user=user_id).values_list("pk", flat=True)), None)
+def _player_id(visitor: Visitor) -> int | None:
+    player = find_player(visitor)
+    return player.pk if player else None
 
 
 class Feed:
@@ -130,7 +132,7 @@ class Feed:
             if socket in self.sockets:
                 socket.show(picture)
             if number % SOCKETS_AT_A_TIME == 0:
-                await asyncio.sleep(0)
+                await asyncio.sleep(BATCH_GAP_SECONDS)
 
 
 feeds: dict[FeedKey, Feed] = {}
@@ -154,8 +156,8 @@ class LeaderboardSocket(VisitorSocket):
             if refusal.close != Close.SIGNED_OUT:  # Looking needs no cookie.
                 raise
             return
-        if self.visitor.user_id is not None:
-            self.player_id = await pools.feeds.run(_player_id, self.visitor.user_id)
+        if not self.visitor.is_guest:
+            self.player_id = await pools.feeds.run(_player_id, self.visitor)
 
     async def closed(self) -> None:
         self._leave()

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from accounts.models import Player
+from core.queries import compiled_once
 from games import days
 from stats.models import StreakDay
 
@@ -43,10 +46,13 @@ class Streak:
         return days.today() in self.days
 
 
+@compiled_once
+def _days_won(player_id: int) -> QuerySet[StreakDay, date]:
+    return StreakDay.objects.filter(player=player_id).values_list("day", flat=True)
+
+
 def streak_of(player: Player | None) -> Streak:
-    won = frozenset(
-        StreakDay.objects.filter(player=player).values_list("day", flat=True) if player else ()
-    )
+    won = frozenset(_days_won(player.pk) if player else ())
     runs = runs_of(won)
     return Streak(
         days=won,

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import itertools
 import multiprocessing
+import os
 import random
 import time
 from collections import Counter
@@ -69,7 +70,9 @@ async def _deal(rig: Rig, cookie: str) -> _Seat:
 
 
 def _main(origin: str, seats: list[_Seat], pipe: Connection) -> None:
-    gc.disable()  # A pause here would be taken for the server's.
+    # A pause here would be taken for the server's. Linux may share the CPU out by session.
+    gc.disable()
+    os.setsid()
     uvloop.run(_play(origin, seats, pipe))
 
 

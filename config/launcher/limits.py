@@ -92,6 +92,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
                 self.dropConnection(abort=True)
                 return
         super().sendData(data, *args, **kwargs)
+        # Twisted would wait for the loop's next turn, which is long in a rush. If this write fails
+        # or is partial, it still tries then.
+        if self._unsent is None and self.transport.connected and not self.transport.disconnecting:
+            self.transport.doWrite()
 
     def pauseProducing(self) -> None:
         self._unsent = self._unsent or 0

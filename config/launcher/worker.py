@@ -52,10 +52,14 @@ def _install_reactor() -> Any:
 
 
 def _shorten_pauses() -> None:
+    from autobahn.websocket import protocol
+
     # What start-up made lives for good, so the collector need not walk it during play.
     gc.freeze()
     # A full collection walks every socket's objects and stops all play meanwhile: make it rare.
     gc.set_threshold(5_000)
+    # Autobahn formats its settings at each handshake, for a debug line that is never logged.
+    vars(protocol)["pformat"] = lambda _: ""
     # The move writer's thread would wait 5 ms for the interpreter at each step of a commit.
     sys.setswitchinterval(0.0005)
 

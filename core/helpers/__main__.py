@@ -6,9 +6,13 @@ import os
 import signal
 import socket
 import sys
+import time
 from functools import partial
+from pathlib import Path
 
 from core.helpers import link
+
+AUTOGROUP = Path("/proc/self/autogroup")
 
 
 def _set_up_django(worker: link.Link, connections: int) -> None:
@@ -27,6 +31,24 @@ def _set_up_django(worker: link.Link, connections: int) -> None:
     sys.setswitchinterval(0.001)
 
 
+def _lower_priority(niceness: int) -> None:
+    os.nice(niceness)
+    # Outside a container or a service, Linux shares the CPU out by session first, so the worker
+    # would be charged for its helpers' work.
+    if not AUTOGROUP.exists():
+        return
+    os.setsid()
+    for _ in range(10):
+        try:
+            AUTOGROUP.write_text(str(niceness))
+        except BlockingIOError:  # Without root, the whole machine may do this once in 0.1 s.
+            time.sleep(0.1)
+        except OSError:
+            return
+        else:
+            return
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("name", help="only to be seen in a list of processes")
@@ -39,7 +61,7 @@ def main() -> None:
     link.worker = link.Link(socket.socket(fileno=options.line))
     if options.connections:
         _set_up_django(link.worker, options.connections)
-    os.nice(options.niceness)
+    _lower_priority(options.niceness)
     link.worker.serve()
     os._exit(0)  # A job that is cut short is made good by its next run.
 

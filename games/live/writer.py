@@ -1,8 +1,9 @@
 """Commits moves. All that wait, from any games, share one statement and one commit."""
 
 import asyncio
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 from uuid import UUID
 
@@ -81,60 +82,77 @@ def _insert_on_own_connection(rows: list[Row]) -> set[tuple[str, int]]:
 _moves = Counter("beaconfield_moves", "Moves committed by the shared writer.")
 _commit_seconds = Summary("beaconfield_move_commit_seconds", "Time taken by a shared commit.")
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="move-writer")
-_waiting: dict[tuple[str, int], tuple[Row, asyncio.Future[bool]]] = {}
-_writing = False
+_next_commit_at = 0.0
+
+
+class _Batch:
+    """Takes moves until the writer's thread comes to it, so no commit waits for a busy loop."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._lock = threading.Lock()
+        self._closed = False
+        self._moves: dict[tuple[str, int], tuple[Row, asyncio.Future[bool]]] = {}
+
+    def add(self, row: Row, committed: asyncio.Future[bool]) -> bool:
+        """Return False if it is too late for this batch."""
+        with self._lock:
+            if self._closed:
+                return False
+            if self._moves.setdefault((row.game, row.number), (row, committed))[1] is not committed:
+                committed.set_result(False)
+            return True
+
+    def start(self) -> None:
+        spawn(self._watch(_thread.submit(self._commit)))
+
+    def _close(self) -> list[Row]:
+        with self._lock:
+            self._closed = True
+        return [row for row, _ in self._moves.values()]
+
+    def _commit(self) -> None:
+        global _next_commit_at
+        if (pause := _next_commit_at - time.monotonic()) > 0:
+            time.sleep(pause)
+        rows = self._close()
+        if len(rows) > 1:
+            _next_commit_at = time.monotonic() + SHARED_COMMIT_SECONDS
+        with _commit_seconds.time():
+            stored = _insert_on_own_connection(rows)
+        self._loop.call_soon_threadsafe(self._answer, stored)
+
+    def _answer(self, stored: set[tuple[str, int]]) -> None:
+        _moves.inc(len(stored))
+        for key, (_, committed) in self._moves.items():
+            if not committed.done():
+                committed.set_result(key in stored)
+
+    async def _watch(self, writing: Future[None]) -> None:
+        """Rows that go in after their wait was given up are found when their game is next read."""
+        work = asyncio.wrap_future(writing)
+        try:
+            await probe.while_database_answers(work, seconds=LONGEST_WAIT_SECONDS)
+        except Exception as error:
+            work.cancel()
+            self._close()
+            if isinstance(error, UNAVAILABLE):
+                error = await probe.diagnose(as_outage(error))
+            for _, committed in self._moves.values():
+                if not committed.done():
+                    committed.set_exception(error)
+
+
+_batch: _Batch | None = None
 
 
 def write(game_id: UUID, number: int, entry: Entry) -> asyncio.Future[bool]:
     """Resolve to True once the move is committed, or to False if its number is not free."""
-    global _writing
+    global _batch
     committed: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-    key = game_id.hex, number
-    if key in _waiting:
-        committed.set_result(False)
-        return committed
-    _waiting[key] = Row(*key, entry), committed
-    if not _writing:
-        _writing = True
-        spawn(_write_while_any_wait())
+    row = Row(game_id.hex, number, entry)
+    if not (_batch and _batch.add(row, committed)):
+        _batch = _Batch()
+        _batch.add(row, committed)
+        _batch.start()
     return committed
-
-
-async def _write_while_any_wait() -> None:
-    global _writing
-    try:
-        while _waiting:
-            shared, next_at = len(_waiting) > 1, time.monotonic() + SHARED_COMMIT_SECONDS
-            await _write_batch()
-            if shared:
-                await asyncio.sleep(next_at - time.monotonic())
-    finally:
-        _writing = False
-
-
-async def _commit(rows: list[Row]) -> set[tuple[str, int]]:
-    """Rows that go in after their wait was given up are found at the next reading of their game."""
-    writing = asyncio.wrap_future(_thread.submit(_insert_on_own_connection, rows))
-    try:
-        return await probe.while_database_answers(writing, seconds=LONGEST_WAIT_SECONDS)
-    except UNAVAILABLE as error:
-        writing.cancel()
-        raise await probe.diagnose(as_outage(error)) from None
-
-
-async def _write_batch() -> None:
-    batch = _waiting.copy()
-    _waiting.clear()
-    rows = [row for row, _ in batch.values()]
-    try:
-        with _commit_seconds.time():
-            stored = await _commit(rows)
-    except Exception as error:
-        for _, committed in batch.values():
-            if not committed.done():
-                committed.set_exception(error)
-    else:
-        _moves.inc(len(stored))
-        for key, (_, committed) in batch.items():
-            if not committed.done():
-                committed.set_result(key in stored)

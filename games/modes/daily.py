@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
 from core import pools
 from core.broadcast import Message
+from core.queries import compiled_once
 from core.refusals import Refusal, quoted, text_field
 from games import days, engine
 from games.dealing import centre
@@ -97,6 +101,12 @@ def _date_field(options: Message) -> date:
         raise Refusal("malformed", f"date must be like 2027-01-31, not {quoted(text)}.") from None
 
 
+@compiled_once
+def _last_attempt(daily_id: int, player_id: int) -> QuerySet[Game, tuple[Any, ...]]:
+    attempts = Game.objects.filter(daily=daily_id, player=player_id, attempt__gt=0)
+    return attempts.order_by("-attempt").values_list("attempt", "status", "pk")[:1]
+
+
 @register
 class Daily(Mode):
     key = "daily"
@@ -107,12 +117,10 @@ class Daily(Mode):
 
     def admit(self, game: Game) -> None:
         """Number the attempt. A second tab's Start is sent to the attempt that is running."""
-        if game.practice:
+        if game.practice or game.daily_id is None or game.player_id is None:
             return
-        attempts = Game.objects.filter(daily=game.daily, player=game.player, attempt__gt=0)
         # An attempt can start only once the one before it has ended.
-        last = attempts.order_by("-attempt").values_list("attempt", "status", "pk").first()
-        number, status, running = last or (0, None, None)
+        [(number, status, running)] = _last_attempt(game.daily_id, game.player_id) or [(0, "", "")]
         if status == Outcome.PLAYING:
             raise Refusal(
                 "already_running", "You are already playing this Daily.", running=str(running)

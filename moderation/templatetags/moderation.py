@@ -3,9 +3,11 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.visitors import player_of
+from core.queries import compiled_once
 from games.models import Game
 from moderation import cases, checking, subjects
 from moderation.models import Case, Notice
@@ -16,6 +18,11 @@ MOST_NOTICES = 3
 
 register.filter("seconds", subjects.seconds)
 register.filter("game_kind", subjects.game_kind)
+
+
+@compiled_once
+def _newest_notices(player_id: int) -> QuerySet[Notice]:
+    return Notice.objects.filter(player=player_id).order_by("-made_at")[:MOST_NOTICES]
 
 
 def _viewer(context: template.Context) -> Player | None:
@@ -29,7 +36,7 @@ def own_notices(context: template.Context) -> list[Notice]:
     user = getattr(context.get("request"), "user", None)
     if user is None or not user.is_authenticated or (player := _viewer(context)) is None:
         return []
-    return list(Notice.objects.filter(player=player.pk).order_by("-made_at")[:MOST_NOTICES])
+    return _newest_notices(player.pk)
 
 
 @register.simple_tag(takes_context=True)

@@ -16,7 +16,7 @@ from stats import leaderboards
 from stats.attempts import DailyGame, daily_games, most_telling
 from stats.charts import spread_of
 from stats.choices import Choice, day_of, level_of
-from stats.circles import groups_of
+from stats.circles import list_groups
 from stats.display import live_table
 from stats.months import Month
 from stats.streaks import streak_of
@@ -60,7 +60,7 @@ def daily(request: HttpRequest) -> HttpResponse:
         "streak": streak_of(account),
         "months": [Month(today.replace(day=1))],
         "spread": None if standings.voided else spread_of(choice.board, own, standings.sizes),
-        "groups": groups_of(account),
+        "groups": list_groups(account.pk) if account else [],
         **reset_context(),
     }
     return render(request, "stats/daily.html", context)

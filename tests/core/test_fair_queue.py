@@ -3,6 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
+from config.pages import LINES_WITHOUT_A_COOKIE, caller_of
 from core.fair_queue import Caller, FairQueue
 from core.outages import Unavailable
 
@@ -27,6 +28,14 @@ async def test_dropping_the_cookie_gains_nothing_over_another_address():
     queue = FairQueue(places=1, most_waiting=100)
     turns = [queue.join(who) for who in [Caller("school", str(n)) for n in range(24)] + [STRANGER]]
     assert order_served(turns).index(STRANGER) == 2
+
+
+async def test_browsers_without_a_cookie_get_several_turns_a_round_but_not_all():
+    queue = FairQueue(places=1, most_waiting=100)
+    newcomers = [queue.join(caller_of("school", "")) for _ in range(30)]
+    player = queue.join(caller_of("school", "sessionid=1"))
+    served = order_served([*newcomers, player])
+    assert served.index(player.who) == 1 + LINES_WITHOUT_A_COOKIE
 
 
 async def test_no_visitor_holds_every_place():

@@ -1,8 +1,10 @@
 """The database settles every race between writers."""
 
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import transaction
@@ -12,6 +14,7 @@ from accounts.models import Player
 from core.database import releasing_connection
 from games import hooks, services
 from games.engine.log import Entry, Kind
+from games.live import writer
 from games.live.writer import Row, insert_moves
 from games.models import Game, Move
 from games.upkeep import export_games, hand_games_over
@@ -30,6 +33,25 @@ def test_one_games_conflict_fails_no_other(game):
     rows = [Row(game.pk.hex, 1, MARK), Row(other.pk.hex, 2, MARK)]
     assert insert_moves(rows) == {(other.pk.hex, 2)}
     assert (len(game.entries()), other.entries()[-1]) == (1, MARK)
+
+
+async def test_moves_that_come_during_a_commit_share_the_next_one(monkeypatch):
+    commits, began, may_end = [], threading.Event(), threading.Event()
+
+    def insert(rows):
+        commits.append([row.number for row in rows])
+        began.set()
+        assert may_end.wait(30)
+        return {(row.game, row.number) for row in rows if row.number != 3}
+
+    monkeypatch.setattr(writer, "insert_moves", insert)
+    game_id = uuid4()
+    moves = [writer.write(game_id, 1, MARK)]
+    assert await asyncio.to_thread(began.wait, 30)
+    moves += [writer.write(game_id, number, MARK) for number in (2, 3, 2, 4)]
+    may_end.set()
+    assert await asyncio.gather(*moves) == [True, True, False, False, True]
+    assert commits == [[1], [2, 3, 4]]
 
 
 def test_a_packed_log_takes_no_more_moves(game):
