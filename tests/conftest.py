@@ -26,6 +26,8 @@ def pytest_report_header():
 def pytest_itemcollected(item):
     if "chromium" in item.fixturenames:
         item.add_marker("browser")
+    if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
+        item.add_marker("database")
     if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
         item.add_marker(pytest.mark.skip(reason="needs PostgreSQL"))
 

@@ -1,6 +1,7 @@
 """A helper process. It ends when its worker's socket closes."""
 
 import argparse
+import ctypes
 import gc
 import os
 import signal
@@ -13,6 +14,7 @@ from pathlib import Path
 from core.helpers import link
 
 AUTOGROUP = Path("/proc/self/autogroup")
+PR_SET_PDEATHSIG = 1
 
 
 def _set_up_django(worker: link.Link, connections: int) -> None:
@@ -29,6 +31,12 @@ def _set_up_django(worker: link.Link, connections: int) -> None:
     gc.freeze()
     # A call is many short queries, and after each a busy thread would keep it waiting for 5 ms.
     sys.setswitchinterval(0.001)
+
+
+def _die_with_the_worker() -> None:
+    """A frozen helper would not see its socket close, and would keep its locks for good."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
 def _lower_priority(niceness: int) -> None:
@@ -58,6 +66,7 @@ def main() -> None:
     # These may reach the whole process group, and a worker needs its helpers until it has stopped.
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.SIG_IGN)
+    _die_with_the_worker()
     link.worker = link.Link(socket.socket(fileno=options.line))
     if options.connections:
         _set_up_django(link.worker, options.connections)

@@ -98,6 +98,7 @@ def signs_in(site, name, password):
     return landing.url != url and name in landing.read().decode()
 
 
+@pytest.mark.database
 @pytest.mark.parametrize("commit", RELEASES)
 def test_a_releases_site_is_upgraded_and_its_backup_restored(commit, install, tmp_path):
     private_postgres = connection.vendor == "postgresql"

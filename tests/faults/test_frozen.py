@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -78,6 +79,16 @@ def test_a_frozen_worker_is_replaced(make_site):
     hold_still(worker)
     assert site.get("/").status == 200
     assert f"Worker {worker} does not answer" in site.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process with its parent")
+def test_a_frozen_helper_does_not_outlive_a_killed_worker(make_site):
+    site = make_site()
+    [worker], [helper] = site.worker_pids(), site.helper_pids("games")
+    hold_still(helper)
+    os.kill(worker, signal.SIGKILL)
+    state = ["ps", "-o", "stat=", "-p", str(helper)]
+    wait_until(lambda: subprocess.run(state, capture_output=True).stdout[:1] in (b"", b"Z"))
 
 
 @pytest.fixture
