@@ -3,7 +3,6 @@
 import asyncio
 import functools
 import io
-import itertools
 import time
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from config.views import unavailable
 from core import broadcast, pools
 from core.addresses import network_of
 from core.asgi import Receive, Scope, Send, header
-from core.fair_queue import Caller, caller
+from core.fair_queue import caller, caller_of
 from core.limits import Allowance
 from core.outages import Cause, Unavailable, log_outage
 
@@ -27,12 +26,8 @@ MOST_WAITING_BYTES = 64 * 2**20
 SMALL_BODY = 64 * 2**10
 # Each is copied several times on the event loop.
 LARGE_BODIES_A_MINUTE = 20
-# Browsers with no cookie cannot be told apart. In one line, a class that came to sign up would wait
-# behind everybody else at its address.
-LINES_WITHOUT_A_COOKIE = 8
 
 _waiting_bytes = 0
-_newcomers_lines = itertools.cycle(range(LINES_WITHOUT_A_COOKIE))
 
 
 class Page(NamedTuple):
@@ -105,11 +100,6 @@ async def _read_body(receive: Receive) -> list[bytes] | None:
         if not event.get("more_body"):
             return chunks
     return None
-
-
-def caller_of(address: str, cookie: str) -> Caller:
-    """The cookie is unchecked, so it only tells the browsers at one address apart."""
-    return Caller(address, str(hash(cookie) if cookie else next(_newcomers_lines)))
 
 
 async def _ask_django(scope: Scope, chunks: list[bytes], receive: Receive) -> Page | None:

@@ -1,6 +1,7 @@
 """A queue in which whoever asks for much waits behind themselves, and not in front of others."""
 
 import asyncio
+import itertools
 from collections import Counter, deque
 from contextvars import ContextVar
 from typing import NamedTuple
@@ -17,6 +18,16 @@ class Caller(NamedTuple):
 
 THE_SITE = Caller("site")
 caller: ContextVar[Caller] = ContextVar("caller", default=THE_SITE)
+
+# Browsers with no cookie cannot be told apart. In one line, a class that came to sign up would wait
+# behind everybody else at its address.
+LINES_WITHOUT_A_COOKIE = 8
+_newcomers_lines = itertools.cycle(range(LINES_WITHOUT_A_COOKIE))
+
+
+def caller_of(address: str, cookie: str) -> Caller:
+    """The cookie is unchecked, so it only tells the browsers at one address apart."""
+    return Caller(address, str(hash(cookie) if cookie else next(_newcomers_lines)))
 
 
 class Turn:
@@ -38,8 +49,9 @@ class FairQueue:
     visitor holds every place. Past `most_waiting`, the longest line loses its last turn.
     """
 
-    def __init__(self, *, places: int, most_waiting: int) -> None:
+    def __init__(self, *, places: int, most_waiting: int, sent_ahead: int = 0) -> None:
         self.places = places
+        self._most_held = places + sent_ahead
         self.most_waiting = most_waiting
         self.waiting = 0
         self._held: Counter[Caller] = Counter()
@@ -73,7 +85,7 @@ class FairQueue:
             self._leave_line(turn)
 
     def _grant(self) -> None:
-        while self._held.total() < self.places and (turn := self._next()):
+        while self._held.total() < self._most_held and (turn := self._next()):
             self._leave_line(turn)
             self._send_to_the_back(turn.who)
             self.hold(turn)

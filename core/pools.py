@@ -20,6 +20,7 @@ from core.fair_queue import FairQueue, Turn, caller
 from core.helpers import link, process, wire
 from core.helpers.process import Helper, HelperEnded
 from core.outages import Unavailable
+from core.places import Places, given_up
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,7 +33,7 @@ _loop: asyncio.AbstractEventLoop | None = None
 
 class Pool:
     """Raises `Unavailable` past `most_waiting` calls, `wait_seconds` in the queue, or
-    `run_seconds` at work.
+    `run_seconds` at work. `sent_ahead` more calls than there are places may wait in the helper.
     """
 
     def __init__(
@@ -41,12 +42,15 @@ class Pool:
         helpers: Sequence[Helper],
         *,
         places: int = 0,
+        sent_ahead: int = 0,
         most_waiting: int,
         wait_seconds: float,
         run_seconds: float = 120,
     ) -> None:
         self.name = name
-        self.queue = FairQueue(places=places or len(helpers), most_waiting=most_waiting)
+        places = places or len(helpers)
+        self.queue = FairQueue(places=places, sent_ahead=sent_ahead, most_waiting=most_waiting)
+        self.places = Places(places)
         self._helpers = helpers
         self._has_django = helpers[0].has_django
         self._wait_seconds = wait_seconds
@@ -90,7 +94,7 @@ class Pool:
 
     def _pickled(self, work: Callable[..., object], /, *args: Any, **kwargs: Any) -> bytes:
         if self._has_django:
-            return pickle.dumps(partial(database.releasing_connection, work, *args, **kwargs))
+            return pickle.dumps(partial(_in_a_place, self.name, work, *args, **kwargs))
         return pickle.dumps(partial(work, *args, **kwargs))
 
     async def _take(self, turn: Turn, call: bytes) -> bytes:
@@ -119,6 +123,11 @@ class Pool:
         if not (future.done() or (await asyncio.wait([future], timeout=seconds))[0]):
             raise Unavailable(detail=f"Work waited {seconds} seconds for the {self.name} pool.")
         return future.result()
+
+
+def _in_a_place(name: str, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+    with POOLS[name].places.taken():
+        return database.releasing_connection(work, *args, **kwargs)
 
 
 async def _unpacked(outcome: bytes) -> Any:
@@ -164,7 +173,7 @@ def waiting() -> Iterator[None]:
     """Wait for something slow without keeping a pool's place or a connection from others."""
     if not connection.in_atomic_block:
         connection.close()
-    with link.place_given_up():
+    with given_up(), link.place_given_up():
         yield
 
 
@@ -175,9 +184,9 @@ def _solvers(name: str, *, count: int, niceness: int) -> list[Helper]:
 _games = [Helper("games", niceness=2, connections=lambda: database.GAME_CONNECTIONS)]
 _pages = [Helper("pages", niceness=6, connections=database.page_connections)]
 
-play = Pool("play", _games, places=3, most_waiting=5_000, wait_seconds=30)
+play = Pool("play", _games, places=3, sent_ahead=12, most_waiting=5_000, wait_seconds=30)
 """What running games need: reading a log, ending a game, storing heartbeats."""
-admission = Pool("admission", _games, places=3, most_waiting=2_000, wait_seconds=20)
+admission = Pool("admission", _games, places=3, sent_ahead=12, most_waiting=2_000, wait_seconds=20)
 """Identifying sockets, starting games and acting in rooms."""
 jobs = Pool("jobs", _games, places=3, most_waiting=100, wait_seconds=600, run_seconds=3600)
 

@@ -12,9 +12,9 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from core import broadcast, probe, quotas
 from core.addresses import network_of
-from core.asgi import Receive, Scope, Send
+from core.asgi import Receive, Scope, Send, header
 from core.broadcast import Message
-from core.fair_queue import Caller, caller
+from core.fair_queue import Caller, caller, caller_of
 from core.frames import decode, encode, error_message, pong
 from core.limits import Allowance
 from core.outages import Unavailable, log_outage
@@ -76,7 +76,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self.scope = scope
         self.base_send = send
         self.address = network_of((scope.get("client") or [""])[0])
-        self.caller = Caller(self.address)
+        self.caller = caller_of(self.address, header(scope, b"cookie"))
         self.heard_at = time.monotonic()
         self.closing = False
         self._receive = receive

@@ -3,8 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from config.pages import LINES_WITHOUT_A_COOKIE, caller_of
-from core.fair_queue import Caller, FairQueue
+from core.fair_queue import LINES_WITHOUT_A_COOKIE, Caller, FairQueue, caller_of
 from core.outages import Unavailable
 
 HOG, CLASSMATE, STRANGER = Caller("school", "hog"), Caller("school", "ada"), Caller("home", "bob")
@@ -42,6 +41,12 @@ async def test_no_visitor_holds_every_place():
     queue = FairQueue(places=2, most_waiting=100)
     turns = [queue.join(who) for who in (HOG, HOG, CLASSMATE)]
     assert [turn.held for turn in turns] == [True, False, True]
+
+
+async def test_turns_sent_ahead_go_to_other_visitors():
+    queue = FairQueue(places=2, sent_ahead=1, most_waiting=100)
+    turns = [queue.join(who) for who in (HOG, HOG, CLASSMATE, STRANGER, Caller("cafe"))]
+    assert [turn.held for turn in turns] == [True, False, True, True, False]
 
 
 async def test_a_full_queue_turns_away_the_longest_line_and_not_the_newcomer():
