@@ -24,6 +24,8 @@ TICK_SECONDS = 0.5
 # A lease is renewed at every tick while its job runs, so this is how long a crash delays the job.
 LEASE_SECONDS = 10
 CLOCKS_MAY_DIFFER = timedelta(seconds=1)
+# Parallel jobs share the pages' helper, so they are put off while pages wait, this long at most.
+PUT_OFF_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ _running_here: set[str] = set()
 _bookkeeping = asyncio.Lock()
 # Other workers' leases as last seen, and since when they have stood so.
 _leases_seen: dict[str, tuple[tuple[str, datetime], float]] = {}
+_no_page_waited_at = time.monotonic()
 
 
 def periodic(name: str, *, seconds: float, in_parallel: bool = False) -> Callable[[Work], Work]:
@@ -122,10 +125,19 @@ async def _run_a_copy(job: Periodic, copy: str) -> None:
         _running_here.discard(copy)
 
 
+def _copies_to_run() -> int:
+    global _no_page_waited_at
+    if not pools.pages.queue.waiting:
+        _no_page_waited_at = time.monotonic()
+    elif time.monotonic() - _no_page_waited_at < PUT_OFF_SECONDS:
+        return 0
+    return pools.parallel_jobs.queue.places
+
+
 async def run_due_jobs() -> None:
-    jobs = dict(registry)
+    jobs, copies = dict(registry), _copies_to_run()
     for name, job in jobs.items():
-        for number in range(pools.parallel_jobs.queue.places if job.in_parallel else 0):
+        for number in range(copies if job.in_parallel else 0):
             if (copy := f"{name} {number}") not in _running_here:
                 _running_here.add(copy)
                 spawn(_run_a_copy(job, copy))

@@ -182,7 +182,7 @@ def _solvers(name: str, *, count: int, niceness: int) -> list[Helper]:
 
 
 _games = [Helper("games", niceness=2, connections=lambda: database.GAME_CONNECTIONS)]
-_pages = [Helper("pages", niceness=6, connections=database.page_connections)]
+_pages = [Helper("pages", niceness=5, connections=database.page_connections)]
 
 play = Pool("play", _games, places=3, sent_ahead=12, most_waiting=5_000, wait_seconds=30)
 """What running games need: reading a log, ending a game, storing heartbeats."""
@@ -190,7 +190,7 @@ admission = Pool("admission", _games, places=3, sent_ahead=12, most_waiting=2_00
 """Identifying sockets, starting games and acting in rooms."""
 jobs = Pool("jobs", _games, places=3, most_waiting=100, wait_seconds=600, run_seconds=3600)
 
-pages = Pool("pages", _pages, places=3, most_waiting=500, wait_seconds=15)
+pages = Pool("pages", _pages, places=3, most_waiting=500, wait_seconds=30)
 feeds = Pool("feeds", _pages, places=2, most_waiting=2_000, wait_seconds=30)
 """What is drawn for sockets: leaderboards, rooms and the lobby."""
 parallel_jobs = Pool(

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from core import jobs
+from core import jobs, pools
 from core.database import releasing_connection
 from core.models import Job
 from games.models import Game
@@ -73,3 +73,11 @@ def test_work_that_fell_due_while_the_site_was_down_is_done_when_it_starts(make_
     wait_until(lambda: Game.objects.get().status == "abandoned")
     soon = timezone.now() + timedelta(minutes=5)
     wait_until(lambda: Job.objects.get(name="expire-games").due_at > soon)
+
+
+def test_parallel_jobs_are_put_off_while_pages_wait_but_not_for_good(monkeypatch):
+    assert jobs._copies_to_run() == 2
+    monkeypatch.setattr(pools.pages.queue, "waiting", 1)
+    assert jobs._copies_to_run() == 0
+    monkeypatch.setattr(jobs, "_no_page_waited_at", jobs.time.monotonic() - jobs.PUT_OFF_SECONDS)
+    assert jobs._copies_to_run() == 2
