@@ -31,9 +31,10 @@ logger = logging.getLogger(__name__)
 RESYNC_SECONDS = 10.0
 LEAST_GAP_SECONDS = 0.15
 LONGEST_GAP_SECONDS = 2
-REST_FOR_EACH_SECOND = 5
+MOST_REST_FOR_EACH_SECOND = 5
 # A move takes several turns of the loop, so between batches the loop is left free for a moment.
-SOCKETS_AT_A_TIME = 5
+LEAST_BATCH = 5
+MOST_BATCHES = 50
 BATCH_GAP_SECONDS = 0.002
 RETRY_SECONDS = 1.0
 # It parts the pieces of one render. Names are escaped, so none can hold it.
@@ -77,6 +78,7 @@ class Feed:
         self.sockets: set[LeaderboardSocket] = set()
         self._picture: Picture | None = None
         self._stale = asyncio.Event()
+        self._changes = 0
         self._topics = (topic_of(key[0].board.key), EVERY_BOARD)
         for topic in self._topics:
             broadcast.subscribe(topic, self._prompted)
@@ -98,6 +100,7 @@ class Feed:
         circle, player_id = self._picture and self._picture.circle, message.get("player")
         joined = message.get("group") == self.key[0].among
         if not circle or player_id is None or player_id in circle or joined:
+            self._changes += 1
             self._stale.set()
 
     async def _run(self) -> None:
@@ -106,7 +109,7 @@ class Feed:
                 async with asyncio.timeout(RESYNC_SECONDS):
                     await self._stale.wait()
             self._stale.clear()
-            began = time.monotonic()
+            began, changes, self._changes = time.monotonic(), self._changes, 0
             try:
                 await self._refresh()
             except Unavailable as outage:
@@ -115,8 +118,8 @@ class Feed:
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception:  # The next prompt gets another try.
                 logger.exception("Could not refresh %s", self.key[0].board.key)
-            # Changes in a burst share a refresh, and a crowded board leaves time for the rest.
-            rest = REST_FOR_EACH_SECOND * (time.monotonic() - began)
+            # Changes in a burst share a refresh. The more they were, the more time is left to play.
+            rest = min(max(changes, 1), MOST_REST_FOR_EACH_SECOND) * (time.monotonic() - began)
             await asyncio.sleep(min(max(LEAST_GAP_SECONDS, rest), LONGEST_GAP_SECONDS))
 
     async def _refresh(self) -> None:
@@ -128,10 +131,11 @@ class Feed:
         if last and last.digest == picture.digest:
             picture = replace(last, circle=picture.circle)
         self._picture = picture
+        batch = max(LEAST_BATCH, len(asked) // MOST_BATCHES)
         for number, socket in enumerate(asked, 1):
             if socket in self.sockets:
                 socket.show(picture)
-            if number % SOCKETS_AT_A_TIME == 0:
+            if number % batch == 0:
                 await asyncio.sleep(BATCH_GAP_SECONDS)
 
 

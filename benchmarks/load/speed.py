@@ -22,14 +22,14 @@ BOARDS_A_SECOND = 4
 HINTS_A_BOARD = 2
 
 
-async def _checks_done() -> None:
+async def checks_done() -> None:
     """Fair-play checks left over from one round would slow the next, the baseline's included."""
     while waiting().exists():  # noqa: ASYNC110
         await asyncio.sleep(0.2)
 
 
 async def _rate(bots: list[Bot], step: Callable[[Bot], Awaitable[None]]) -> float:
-    await _checks_done()
+    await checks_done()
     started = time.perf_counter()
 
     async def flat_out(bot: Bot) -> int:
@@ -82,7 +82,7 @@ async def latency(rig: Rig) -> dict[str, float]:
     async with Crowd(rig, PLAYERS) as players, Crowd(rig, BOARDS_A_SECOND) as askers:
         await each(players, play_part_way, PLAYERS)
         await each(askers, _ask_the_solver)
-        await _checks_done()
+        await checks_done()
         pace = 1 / MOVES_A_SECOND
         moving = [_paced(bot.move, every=pace, offset=1 + bot.rng.random()) for bot in players]
         asking = [
