@@ -46,5 +46,5 @@ _allauth = [
 urlpatterns = [
     path("accounts/", include((_ours, "accounts"))),
     path("accounts/", include(_allauth)),
-    path("admin/login/", entrance.admin_login),  # Ahead of admin's own.
+    path("admin/login/", entrance.admin_login, name="admin_login"),  # Ahead of admin's own.
 ]

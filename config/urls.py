@@ -6,13 +6,12 @@ from config import views
 handler500 = views.server_error
 
 urlpatterns = [
-    path("", include("core.urls")),
     path("", include("accounts.urls")),
     path("", include("games.urls")),
     path("", include("replays.urls")),
     path("", include("rooms.urls")),
     path("", include("stats.urls")),
     path("", include("moderation.urls")),
-    path("favicon.ico", views.favicon),
+    path("favicon.ico", views.favicon, name="favicon"),
     path("admin/", admin.site.urls),
 ]

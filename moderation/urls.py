@@ -16,5 +16,9 @@ urlpatterns = [
     path("notices/<int:notice_id>/dismiss/", views.dismiss, name="dismiss"),
     path("admin/forfeit/<int:daily_id>/", views.forfeit, name="forfeit"),
     # Ahead of admin's own form, which has no throttle and closes no sockets.
-    path("admin/password_change/", RedirectView.as_view(pattern_name="account_change_password")),
+    path(
+        "admin/password_change/",
+        RedirectView.as_view(pattern_name="account_change_password"),
+        name="admin_password_change",
+    ),
 ]
