@@ -3,7 +3,7 @@
 
 import sys
 
-from config.launcher.cli import main
+from ops.launcher.cli import main
 
 if __name__ == "__main__":
     main(sys.argv[1:] or ["help"])

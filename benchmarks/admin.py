@@ -94,8 +94,8 @@ def measure(games: int) -> dict[str, Any]:
     from django.db import connection
 
     from accounts.models import User
-    from config.launcher import schema
     from moderation.rights import MODERATORS
+    from ops.launcher import schema
 
     with connection.cursor() as cursor:
         cursor.execute("CREATE DATABASE site")

@@ -19,8 +19,8 @@ from typing import Any
 
 import django
 
-from config.launcher import data, schema
-from config.launcher.postgres import installations
+from ops.launcher import data, schema
+from ops.launcher.postgres import installations
 
 GAMES_A_PLAYER = 20
 ROUNDS = 10

@@ -1,3 +1,3 @@
-from config.launcher.cli import main
+from ops.launcher.cli import main
 
 main()

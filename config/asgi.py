@@ -13,14 +13,14 @@ def _build() -> Any:
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter
 
-    from config import metrics
-    from config.assets import with_static_files
-    from config.health import with_probes
-    from config.pages import pages
-    from config.proxies import behind_proxies
     from core.lifecycle import in_every_worker, with_background
     from core.origins import guard
     from games.routing import websocket_urlpatterns as games
+    from ops.http.handler import pages
+    from ops.http.proxies import behind_proxies
+    from ops.http.static_files import with_static_files
+    from ops.monitoring import metrics
+    from ops.monitoring.health import with_probes
     from rooms.routing import websocket_urlpatterns as rooms
     from stats.routing import websocket_urlpatterns as stats
 

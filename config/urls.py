@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from config import views
+from ops.http import views
 
 handler500 = views.server_error
 

@@ -14,9 +14,9 @@ from django.db import connection
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.load import cpu
-from config.launcher import data, schema
-from config.launcher.postgres import Postgres
-from config.launcher.supervisor import WORKER_NAME, allow_many_sockets
+from ops.launcher import data, schema
+from ops.launcher.postgres import Postgres
+from ops.launcher.supervisor import WORKER_NAME, allow_many_sockets
 from tests.support.server import Site
 
 

@@ -4,7 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config import environment
+from ops import environment
 
 from .security import SITE_URL
 

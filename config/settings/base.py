@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 
 import django_stubs_ext
 
-from config import environment
+from ops import environment
 
 from .accounts import ACCOUNT_APPS, ACCOUNT_CONTEXT_PROCESSORS, ACCOUNT_MIDDLEWARE
 
@@ -20,7 +20,7 @@ DEBUG = False
 DEVELOPING = environment.flag("BEACONFIELD_DEV")
 
 INSTALLED_APPS = [
-    "config",
+    "ops",
     "core",
     "accounts",
     "games",
@@ -40,11 +40,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.middleware.probes",
-    "config.middleware.measured",
+    "ops.monitoring.middleware.probes",
+    "ops.monitoring.middleware.measured",
     # Before any that can raise, since Django's error pages read the form too.
-    "config.charsets.readable_forms",
-    "config.proxy_pages.known_host",
+    "ops.http.charsets.readable_forms",
+    "ops.http.proxy_pages.known_host",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -87,7 +87,7 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "config.assets.FingerprintedStorage"},
+    "staticfiles": {"BACKEND": "ops.http.static_files.FingerprintedStorage"},
 }
 
 # Whether wins that would rank are checked, and suspect ones held for a moderator.

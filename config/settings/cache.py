@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from config import environment
+from ops import environment
 
 REDIS_URL = environment.redis_url()
 
 # Rate limits live in the cache, and Django's default of 300 entries would forget them.
 _cache: dict[str, Any] = {
-    "BACKEND": "config.local_cache.WorkerCache",
+    "BACKEND": "ops.backends.local_cache.WorkerCache",
     "OPTIONS": {"MAX_ENTRIES": 50_000},
 }
 # A process reaches its own sockets directly. The layer only joins processes.
 CHANNEL_LAYERS: dict[str, Any] = {}
 if REDIS_URL:
-    _cache |= {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL}
+    _cache |= {"BACKEND": "ops.backends.redis_cache.SharedCache", "LOCATION": REDIS_URL}
     CHANNEL_LAYERS["default"] = {
         # The list-based layer drops idle listeners, and does not outlive a Redis restart.
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

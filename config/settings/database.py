@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from config import database_url, environment
+from ops import database_url, environment
 
 # Without the launcher there is no database: enough for tools that only read the models.
 _database: dict[str, Any] = database_url.read() or {

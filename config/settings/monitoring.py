@@ -2,7 +2,7 @@
 
 import os
 
-from config import environment
+from ops import environment
 
 METRICS_TOKEN = environment.text("BEACONFIELD_METRICS_TOKEN")
 
@@ -12,8 +12,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "config.logs.TextFormatter"},
-        "json": {"()": "config.logs.JsonFormatter"},
+        "text": {"()": "ops.monitoring.logs.TextFormatter"},
+        "json": {"()": "ops.monitoring.logs.JsonFormatter"},
     },
     "handlers": {
         "console": {

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from config import environment
+from ops import environment
 
 # The launcher passes the data directory's key. Tools that only read the settings get a throwaway.
 SECRET_KEY = environment.text("BEACONFIELD_SECRET_KEY") or secrets.token_urlsafe(50)
@@ -41,7 +41,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 
-CSRF_FAILURE_VIEW = "config.proxy_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "ops.http.proxy_pages.csrf_failure"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,11 +1,13 @@
 import re
 
-from config import environment
+from ops import environment
 from tests.support.server import PROJECT
 
 
 def test_every_setting_is_in_the_manual():
-    source = "".join(path.read_text() for path in PROJECT.glob("config/**/*.py"))
+    source = "".join(
+        path.read_text() for top in ("config", "ops") for path in PROJECT.glob(f"{top}/**/*.py")
+    )
     # The scripts set this one, to say how they were called.
     used = set(re.findall(r'"(BEACONFIELD_[A-Z_]+)"', source)) - {"BEACONFIELD_COMMAND"}
     manual = (PROJECT / "docs" / "operations.md").read_text()

@@ -10,9 +10,9 @@ import sys
 
 import pytest
 
-from tests.config.installation import NO_POSTGRES, Installation
 from tests.faults.test_faults import hold_still
 from tests.games.support import SMALL, make_player, playing, start
+from tests.ops.installation import NO_POSTGRES, Installation
 from tests.support.server import children
 from tests.support.waiting import wait_until
 

@@ -10,8 +10,8 @@ from django.db import OperationalError, connection
 from django.test import TransactionTestCase
 from django.test.utils import setup_databases
 
-from config.launcher import schema
-from config.launcher.postgres import Postgres
+from ops.launcher import schema
+from ops.launcher.postgres import Postgres
 
 __all__ = ["_patient_flush", "database_server", "database_url", "django_db_setup"]
 

@@ -12,7 +12,7 @@ if "BEACONFIELD_TEST_SERVER" not in os.environ:
         if name.startswith(("BEACONFIELD_", "REDIS_URL")) and not name.startswith(kept):
             del os.environ[name]
 
-    from config.launcher.postgres import installations
+    from ops.launcher.postgres import installations
 
     data = os.environ["BEACONFIELD_DATA"] = tempfile.mkdtemp(prefix="beaconfield-test-")
     atexit.register(shutil.rmtree, data, ignore_errors=True)

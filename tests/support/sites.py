@@ -6,7 +6,7 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
-from config.launcher.redis import Redis, find_redis
+from ops.launcher.redis import Redis, find_redis
 
 from . import reset
 from .server import Site

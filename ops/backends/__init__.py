@@ -1,0 +1,1 @@
+"""Django's database and cache backends, as this site needs them."""

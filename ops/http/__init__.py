@@ -1,0 +1,1 @@
+"""A request's way to Django, and the answers that are given without it."""

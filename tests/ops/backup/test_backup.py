@@ -1,0 +1,148 @@
+import json
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pytest
+from django.db import connection
+
+from accounts.models import User
+from core.database import releasing_connection
+from ops.backup import write
+from ops.backup.format import MANIFEST, encode_row
+from tests.games import support as games
+from tests.ops.installation import NO_POSTGRES
+
+# Every value of every row, as today's models read it: independent of the backup's own code.
+DESCRIBE = """
+import hashlib
+from django.apps import apps
+for model in apps.get_models(include_auto_created=True):
+    rows = [
+        repr([bytes(v) if isinstance(v, memoryview) else sorted(v.items()) if isinstance(v, dict)
+              else v for v in row])
+        for row in model._base_manager.values_list()
+    ]
+    print(model._meta.label, len(rows), hashlib.sha256(str(sorted(rows)).encode()).hexdigest())
+"""
+
+
+@pytest.fixture
+def source(install, database_url, transactional_db, _shared_site):
+    """A site on the test database, with a won, a lost and a running game."""
+    _shared_site.stop()  # A restore refuses while any site uses the database.
+    ada, grace = games.make_player("Ada"), games.make_player("Gråce")
+    ada.preferences = {"note": 'a "quoted"\nline ✓'}
+    ada.save()
+    games.win(games.start(ada))
+    games.lose(games.start(grace))
+    games.start(grace, level="hard")
+    return install("source", env={"DATABASE_URL": database_url})
+
+
+def rewritten(backup, change):
+    """Return a copy of a backup, after `change` has edited its {name: bytes}."""
+    with ZipFile(backup) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    change(members)
+    with ZipFile(copy := backup.with_name("changed.zip"), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return copy
+
+
+@pytest.mark.postgres
+def test_a_site_moves_between_every_kind_of_database_unchanged(
+    source, install, outside_database, tmp_path
+):
+    original = source.python(DESCRIBE)
+    assert "games.Game 3 " in original
+    route = [
+        install("sqlite", env=NO_POSTGRES),
+        install("embedded"),
+        install("outside", env={"DATABASE_URL": outside_database}),
+    ]
+    for number, (here, there) in enumerate(zip([source, *route], route, strict=False)):
+        backup = tmp_path / f"{number}.zip"
+        here.output("backup", backup)
+        there.output("restore", backup)
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+    assert there.python(DESCRIBE) == original
+    assert (there.data / "secret-key").read_text() == (source.data / "secret-key").read_text()
+    there.add_user("Newcomer")  # Its id must follow the restored ones.
+    assert there.users() == ["Ada", "Gråce", "Newcomer"]
+
+
+def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
+    source.output("backup", backup := tmp_path / "site.zip")
+    assert "already exists" in source.refusal("backup", backup)
+    games.make_player("Later")
+    before = source.python(DESCRIBE)
+
+    def lose_a_row(members):
+        members["games_game.jsonl"] = b"".join(members["games_game.jsonl"].splitlines(True)[1:])
+
+    def from_the_future(members):
+        manifest = json.loads(members[MANIFEST])
+        manifest["migrations"].append(["games", "9999_hexagons"])
+        members[MANIFEST] = json.dumps(manifest)
+
+    (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
+    assert "--replace" in source.refusal("restore", backup)
+    assert "is damaged" in source.refusal("restore", "--replace", cut)
+    assert "2 of its 3" in source.refusal("restore", "--replace", rewritten(backup, lose_a_row))
+    assert "newer" in source.refusal("restore", "--replace", rewritten(backup, from_the_future))
+    assert source.python(DESCRIBE) == before
+
+
+def test_a_backup_from_an_older_version_is_migrated_as_it_is_restored(install, tmp_path):
+    site = install(env=NO_POSTGRES)
+    site.add_user("Ada")
+    site.output("migrate", "account", "0005")
+    site.output("backup", backup := tmp_path / "old.zip")
+    site.add_user("Later")
+    site.output("restore", "--replace", backup)
+    assert "[ ]" not in site.output("showmigrations")
+    assert site.users() == ["Ada"]
+
+
+def test_a_backup_is_of_one_moment_and_holds_up_no_writer(transactional_db, tmp_path, monkeypatch):
+    games.make_player("Ada")
+    latecomers = ["Grace"]
+
+    def encode_while_somebody_signs_up(row):
+        if latecomers:
+            with ThreadPoolExecutor() as thread:
+                thread.submit(releasing_connection, games.make_player, latecomers.pop()).result()
+        return encode_row(row)
+
+    monkeypatch.setattr(write, "encode_row", encode_while_somebody_signs_up)
+    tables = write.write_backup(path=tmp_path / "site.zip", secret_key=None)["tables"]
+    assert (tables["accounts_player"]["rows"], tables["accounts_user"]["rows"]) == (1, 1)
+    assert User.objects.count() == 2
+
+
+@pytest.mark.postgres
+def test_a_backup_reads_a_table_in_batches(transactional_db, tmp_path, monkeypatch):
+    games.make_player("Ada")
+    cursors = []
+
+    def encode_and_look(row):
+        if "Ada" in row:
+            cursors.extend(connection.connection.execute("SELECT statement FROM pg_cursors"))
+        return encode_row(row)
+
+    monkeypatch.setattr(write, "encode_row", encode_and_look)
+    write.write_backup(path=tmp_path / "site.zip", secret_key=None)
+    assert any("accounts_user" in statement for (statement,) in cursors)
+
+
+def test_a_running_site_can_be_backed_up_but_not_restored_over(source, install, tmp_path):
+    source.start()
+    (folder := tmp_path / "backups").mkdir()
+    source.output("backup", folder)
+    [backup] = folder.iterdir()
+    assert "The site is running" in source.refusal("restore", "--replace", backup)
+    if source.env["DATABASE_URL"].startswith("postgres"):
+        elsewhere = install("elsewhere", env={"DATABASE_URL": source.env["DATABASE_URL"]})
+        assert "The site is running" in elsewhere.refusal("restore", "--replace", backup)
