@@ -1,8 +1,7 @@
-// The parts of a table around the board: the veil, the message line, the link's state, the result.
+// The parts of a table around the board: the veil, the message line and the result.
 
 import { update } from "./surface.js";
 
-const SLOW_PING_MS = 120;
 const COPIED_MS = 2000;
 const SIDE_BY_SIDE_PX = 880;
 const SHORT_WINDOW_PX = 480;
@@ -31,7 +30,6 @@ export function createPanel(root) {
   const parts = {};
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   let resultOf = null;
-  let pings = [];
 
   function offer(button, choice) {
     update(button, { hidden: !choice, textContent: choice?.label ?? "" });
@@ -96,12 +94,6 @@ export function createPanel(root) {
       offer(parts.veilButton, cover?.choice);
       if (focused && !cover?.choice)
         root.querySelector("[role=grid]").focus({ preventScroll: true });
-    },
-    /** One slow answer may be a busy browser, so the better of the last two is shown. */
-    showPing(ms) {
-      pings = [pings.at(-1) ?? 0, ms];
-      const ping = Math.min(...pings);
-      write("ping", ping >= SLOW_PING_MS ? `Ping ${ping} ms` : "");
     },
     /** On a touch screen, scroll just enough to show the slab and, if they fit too, its tools. */
     bringIntoView() {

@@ -1,0 +1,36 @@
+// Tells the player about the connection: that it is slow, or lost.
+
+// A shorter drop passes unseen. After a longer one the server has stopped the clock.
+const OFFLINE_GRACE_MS = 1500;
+const SLOW_PING_MS = 120;
+
+/** `onChange` is called when `trouble`, the status that the player should know of, is set. */
+export function createLinkStatus(root, panel, onChange) {
+  let trouble = null;
+  let timer = 0;
+  let lastPing = 0;
+
+  function show(status, reason) {
+    trouble = status === "open" ? null : status;
+    panel.write("link", status === "offline" ? reason : "");
+    onChange();
+  }
+
+  return {
+    onStatus(status, reason = "Offline. Reconnecting…") {
+      clearTimeout(timer);
+      root.dataset.link = status;
+      if (status === "offline") timer = setTimeout(() => show(status, reason), OFFLINE_GRACE_MS);
+      else show(status, reason);
+    },
+    /** One slow answer may be a busy browser, so the better of the last two is shown. */
+    onPing(ms) {
+      const ping = Math.min(lastPing, ms);
+      lastPing = ms;
+      panel.write("ping", ping >= SLOW_PING_MS ? `Ping ${ping} ms` : "");
+    },
+    get trouble() {
+      return trouble;
+    },
+  };
+}

@@ -1,0 +1,52 @@
+// What a table knows of its game, from snapshots and changes. It touches no element.
+
+const HINTS = 3;
+
+/** Until a game arrives, `config` stands in for it. `link` holds the unanswered moves. */
+export function createState(config, link) {
+  const state = {
+    // "ready" (no game), "joining" (its field is on the way), "playing" or "ended".
+    phase: "ready",
+    // The last snapshot, kept up to date by each change, with the `hint` that is on show.
+    game: null,
+    // The `start` that this page sent, until its field arrives.
+    opening: null,
+
+    status: () => (state.phase === "ended" ? state.game.end.status : state.phase),
+    isSpectator: () => (state.game ? state.game.role === "spectator" : Boolean(config.watch)),
+    /** Whether a game is running that this player may move in. */
+    isPlaying: () => state.phase === "playing" && state.game?.role !== "spectator",
+    /** A pause shows as soon as it is asked for; a resume has to wait for the field. */
+    isStopped: () => Boolean(state.game?.stopped) || link.pending.some((m) => m.type === "pause"),
+    canPause: () => state.game?.can_pause ?? config.pause,
+    canHint: () => state.isPlaying() && !state.isStopped() && Boolean(state.hintsLeft()),
+
+    /** Null where there are no hints at all. */
+    hintsLeft() {
+      if (state.game) return state.game.hints_left;
+      return config.hints ? HINTS : null;
+    },
+
+    /** Whether the game has ended, mines and all, and this snapshot adds nothing. */
+    hasSeen: ({ n }) => state.phase === "ended" && state.game.n === n && state.game.end.mines,
+
+    clear(phase) {
+      Object.assign(state, { phase, game: null, opening: null });
+    },
+
+    applySnapshot(snapshot) {
+      const hint = state.game?.n === snapshot.n ? state.game.hint : null;
+      state.game = { ...snapshot, hint };
+    },
+
+    applyChange({ n, tab, stopped = null, hint, hints_left }) {
+      Object.assign(state.game, { n, tab, stopped }, hint && { hint, hints_left });
+    },
+
+    finish(end) {
+      state.game.end = end;
+      state.phase = "ended";
+    },
+  };
+  return state;
+}

@@ -1,0 +1,78 @@
+// Shows what the server says of the followed game: snapshots, changes, its end, and the rest.
+
+import { formatTime } from "./clock.js";
+import { differences } from "./field.js";
+import { playSound } from "./sound.js";
+
+const ENDINGS = { lost: "A mine went off.", abandoned: "This game ended unfinished." };
+
+export function createUpdates(table) {
+  const { config, preferences, state, link, board, panel, clock } = table;
+  const { hints, cursors, attention, render, emit } = table;
+
+  function showMove(change) {
+    board.apply(change);
+    if (preferences.sound) playSound(change);
+  }
+
+  /** The first cascade comes as a snapshot, and is seen, heard and announced like any other. */
+  function showOpening({ view, width, height, end }) {
+    const { x = width >> 1, y = height >> 1 } = state.opening;
+    state.opening = null;
+    showMove({ kind: "open", x, y, cells: differences(view), end });
+  }
+
+  function setClock({ stopped, time_ms }) {
+    if (stopped) clock.stop(time_ms);
+    else clock.run(time_ms);
+  }
+
+  function finish(end) {
+    const { game } = state;
+    const { status, time_ms } = end;
+    state.finish(end);
+    clock.stop(time_ms);
+    if (status === "won") panel.say(`Cleared in ${formatTime(time_ms, 3)}.`, { tone: "good" });
+    else panel.say(ENDINGS[status], { tone: "bad" });
+    hints.askForExplanation();
+    if (config.result) panel.showResult(game.game);
+    emit("end", { game: game.game, ...end });
+  }
+
+  return {
+    onSnapshot(snapshot) {
+      if (state.hasSeen(snapshot)) return;
+      if (!state.game) attention.arrive();
+      state.applySnapshot(snapshot);
+      board.reset(snapshot);
+      if (state.opening && snapshot.view) showOpening(snapshot);
+      if (state.game.hint) hints.showProof(state.game.hint);
+      emit("snapshot", snapshot);
+      if (snapshot.end) return finish(snapshot.end);
+      state.phase = "playing";
+      setClock(snapshot);
+      attention.review();
+    },
+
+    onChange(change) {
+      hints.expire(change);
+      state.applyChange(change);
+      if (change.kind !== "stop" && change.tab !== link.tab) attention.concede();
+      showMove(change);
+      setClock(change);
+      if (change.hint) hints.showProof(change.hint);
+      emit("change", change);
+      if (change.end) finish(change.end);
+      else attention.review();
+    },
+
+    onMessage(message) {
+      if (message.type === "cursor") cursors.show(message);
+      if (message.type === "explanation") hints.showExplanation(message);
+      if (message.type === "viewers" && state.game) {
+        state.game.viewers = message.count;
+        render();
+      }
+    },
+  };
+}
