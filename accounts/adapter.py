@@ -19,8 +19,8 @@ from accounts.models import User
 from accounts.returning import is_on_this_site
 from accounts.services import clean_name
 from accounts.visitors import suspension_notice
-from core import pools
 from core.addresses import client_address
+from core.offload import pools
 
 logger = logging.getLogger(__name__)
 

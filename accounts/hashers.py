@@ -2,7 +2,7 @@
 
 from django.contrib.auth import hashers
 
-from core import pools
+from core.offload import pools
 
 
 class Argon2idHasher(hashers.Argon2PasswordHasher):

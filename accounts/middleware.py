@@ -13,7 +13,7 @@ from django.utils.functional import SimpleLazyObject
 from accounts.guest_cookie import GUEST_COOKIE, read_guest_key, sign_guest_key
 from accounts.models import User
 from accounts.visitors import SEEN_EVERY, player_of, suspension_notice, visitor_of
-from core.sockets import Close, close_sockets
+from core.realtime.consumers import Close, close_sockets
 
 GUEST_COOKIE_AGE = timedelta(days=365)
 

@@ -14,7 +14,7 @@ from accounts.models import FOR_GOOD, Player, User
 from accounts.names import check_not_reserved, check_spelling
 from accounts.preferences import Preferences, preferences_of
 from accounts.visitors import Visitor, ensure_player
-from core.sockets import Close, close_sockets
+from core.realtime.consumers import Close, close_sockets
 
 RENAME_EVERY = timedelta(days=7)
 

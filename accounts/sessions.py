@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.queries import compiled_once
+from core.db.queries import compiled_once
 
 
 @compiled_once

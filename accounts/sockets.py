@@ -3,11 +3,11 @@
 from django.http.cookie import parse_cookie
 
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
-from core import pools
 from core.asgi import header
 from core.broadcast import Message
+from core.offload import pools
+from core.realtime.consumers import Close, JsonConsumer, visitor_topic
 from core.refusals import Refusal
-from core.sockets import Close, JsonSocket, visitor_topic
 from core.tasks import spawn
 
 
@@ -18,7 +18,7 @@ def _visitor_of(cookie_header: str) -> Visitor | None:
         raise Refusal("forbidden", str(suspension), close=Close.SUSPENDED) from None
 
 
-class VisitorSocket(JsonSocket):
+class VisitorConsumer(JsonConsumer):
     """Has a `visitor` before its first message, and closes when they sign out or are suspended."""
 
     visitor: Visitor

@@ -17,7 +17,7 @@ from accounts.guest_cookie import GUEST_COOKIE as GUEST_COOKIE
 from accounts.guest_cookie import read_guest_key
 from accounts.guest_cookie import sign_guest_key as sign_guest_key
 from accounts.models import Player, User, visitor_key
-from core.queries import compiled_once
+from core.db.queries import compiled_once
 
 SEEN_EVERY = timedelta(days=1)
 

@@ -13,8 +13,8 @@ def _build() -> Any:
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter
 
-    from core.lifecycle import in_every_worker, with_background
-    from core.origins import guard
+    from core.realtime.lifecycle import in_every_worker, with_background
+    from core.realtime.origins import guard
     from games.routing import websocket_urlpatterns as games
     from ops.http.handler import pages
     from ops.http.proxies import behind_proxies

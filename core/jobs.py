@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from django.utils import timezone
 
-from core import pools
-from core.fair_queue import Caller, caller
 from core.models import Job
+from core.offload import pools
+from core.offload.fair_queue import Caller, caller
 from core.tasks import spawn
 
 Work = TypeVar("Work", bound=Callable[[], object])

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from accounts.models import Player
 from accounts.visitors import SEEN_EVERY, Suspended, Visitor, ensure_player, find_player
-from core.limits import allow
+from core.ratelimits import allow
+from core.realtime.consumers import Close
 from core.refusals import Refusal
-from core.sockets import Close
 from games import services
 from games.models import Game
 from games.modes import Deal

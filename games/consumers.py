@@ -7,12 +7,14 @@ from uuid import UUID
 
 from django.db import IntegrityError
 
-from accounts.sockets import VisitorSocket
-from core import pools, probe, quotas
+from accounts.sockets import VisitorConsumer
 from core.broadcast import Message
-from core.frames import pong
-from core.limits import Allowance
+from core.db import probe
+from core.offload import pools
 from core.outages import Cause, Unavailable
+from core.ratelimits import TokenBucket
+from core.realtime import quotas
+from core.realtime.frames import pong
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
 from core.tasks import spawn
 from games import admission
@@ -41,7 +43,7 @@ def _tab_of(query: bytes) -> int:
     return 1 + secrets.randbelow(LARGEST_TAB)
 
 
-class PlaySocket(VisitorSocket):
+class PlayConsumer(VisitorConsumer):
     accepts = (
         *("open", "chord", "mark", "hint", "pause", "resume", "resign"),
         *("start", "join", "watch", "explain", "cursor", "ping"),
@@ -51,7 +53,7 @@ class PlaySocket(VisitorSocket):
 
     async def opened(self) -> None:
         self.tab = _tab_of(self.scope["query_string"])
-        self._costly = Allowance(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
+        self._costly = TokenBucket(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
         # Reads would go on working, and between refused moves the page would show no trouble.
         if probe.disk_is_full():
             raise Unavailable(Cause.DISK)

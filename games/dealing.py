@@ -1,7 +1,7 @@
 """Laying mines, away from the event loop."""
 
-from core import pools
 from core.broadcast import Message
+from core.offload import pools
 from core.refusals import Refusal, integer_field
 from games import engine
 from games.engine import LEVELS, Board, Cell

@@ -1,5 +1,5 @@
 from django.urls import path
 
-from games.consumers import PlaySocket
+from games.consumers import PlayConsumer
 
-websocket_urlpatterns = [path("ws/play/", PlaySocket.as_asgi())]
+websocket_urlpatterns = [path("ws/play/", PlayConsumer.as_asgi())]

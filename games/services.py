@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from core import broadcast
-from core.queries import compiled_once
+from core.db.queries import compiled_once
 from games import hooks
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.packing import pack_board, pack_log

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from core.database import UNAVAILABLE
+from core.db.connections import UNAVAILABLE
 from core.jobs import periodic
 from games import hooks
 from games.models import CUSTOM, Game, Outcome, Standing

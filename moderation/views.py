@@ -17,7 +17,7 @@ from accounts.returning import return_path
 from accounts.views.forms import bound
 from accounts.visitors import ensure_player, player_of, visitor_of
 from core.addresses import client_address
-from core.limits import allow
+from core.ratelimits import allow
 from core.refusals import Refusal
 from games import days
 from games.models import DailyBoard, Game, Standing

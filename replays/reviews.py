@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
-from core import pools
+from core.offload import pools
 from games import postmortem
 from games.dealing import is_beyond_hard
 from games.engine.review import Review

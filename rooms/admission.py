@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from accounts.visitors import Visitor
-from core.limits import allow
+from core.ratelimits import allow
 from core.refusals import Refusal
 from games.admission import admit_player
 from games.engine import Level

@@ -6,7 +6,7 @@ import unicodedata
 from django.core.cache import cache
 
 from core.addresses import network_of
-from core.limits import allow
+from core.ratelimits import allow
 from core.refusals import Refusal
 from rooms.models import Room
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from accounts.sockets import VisitorSocket
+from accounts.sockets import VisitorConsumer
 from accounts.visitors import Visitor
-from core import pools
 from core.broadcast import Message
-from core.limits import Allowance
+from core.offload import pools
+from core.ratelimits import TokenBucket
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field
 from games.admission import checked_player
 from games.dealing import centre, lay_mines
@@ -27,7 +27,7 @@ def _as(visitor: Visitor, service: Callable[..., T]) -> T:
     return service(by=checked_player(visitor))
 
 
-class RoomSocket(VisitorSocket):
+class RoomConsumer(VisitorConsumer):
     accepts = (
         *("sit", "leave", "ready", "unready", "start", "deal", "bot", "field"),
         *("remove", "give_up", "quick", "ping"),
@@ -36,7 +36,7 @@ class RoomSocket(VisitorSocket):
     room_id = 0
 
     async def opened(self) -> None:
-        self._actions = Allowance(rate=ACTIONS_A_SECOND, burst=ACTION_BURST)
+        self._actions = TokenBucket(rate=ACTIONS_A_SECOND, burst=ACTION_BURST)
         await super().opened()
         code = self.scope["url_route"]["kwargs"]["code"]
         room = await pools.admission.run(codes.find_room, code, address=self.address)

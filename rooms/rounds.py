@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from core import pools
+from core.offload import pools
 from core.refusals import Refusal
 from games import engine
 from games.dealing import centre

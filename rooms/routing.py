@@ -2,10 +2,10 @@ from typing import Any
 
 from django.urls import path
 
-from rooms.consumers import RoomSocket
-from rooms.live.lobby import LobbySocket
+from rooms.consumers import RoomConsumer
+from rooms.live.lobby import LobbyConsumer
 
 websocket_urlpatterns: list[Any] = [
-    path("ws/races/", LobbySocket.as_asgi()),
-    path("ws/races/<str:code>/", RoomSocket.as_asgi()),
+    path("ws/races/", LobbyConsumer.as_asgi()),
+    path("ws/races/<str:code>/", RoomConsumer.as_asgi()),
 ]

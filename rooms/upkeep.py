@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from core.clock import row_now
-from core.database import UNAVAILABLE
+from core.db.connections import UNAVAILABLE
 from core.jobs import periodic
 from games import services as games
 from rooms import presence, results, rounds, seating, services

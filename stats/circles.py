@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from core.queries import compiled_once
+from core.db.queries import compiled_once
 from core.text import clean_title
 from stats import ledger
 from stats.models import LONGEST_GROUP_NAME, Follow, Group, Membership, new_invite

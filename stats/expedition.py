@@ -6,8 +6,8 @@ from django.db.models import Max
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
-from core import pools
 from core.broadcast import Message
+from core.offload import pools
 from core.refusals import Refusal, integer_field
 from games.dealing import cell_field, lay_mines
 from games.engine import PLATFORMS

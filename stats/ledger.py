@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Player, User
 from core import broadcast
-from core.queries import compiled_once
+from core.db.queries import compiled_once
 from games.models import Game
 from stats import bands
 from stats.earnings import Earnings, Row, boards_touched, earns, has_totals

@@ -10,15 +10,16 @@ from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 
-from accounts.sockets import VisitorSocket
+from accounts.sockets import VisitorConsumer
 from accounts.visitors import Visitor, find_player
-from core import broadcast, pools
+from core import broadcast
 from core.broadcast import Message
-from core.fair_queue import caller
-from core.limits import Allowance
+from core.offload import pools
+from core.offload.fair_queue import caller
 from core.outages import Unavailable, log_outage
+from core.ratelimits import TokenBucket
+from core.realtime.consumers import Close
 from core.refusals import Refusal, text_field
-from core.sockets import Close
 from core.tasks import spawn
 from stats.choices import FOLLOWING, NOT_A_MEMBER, Choice, circle_of, members_of
 from stats.display import table_context
@@ -75,7 +76,7 @@ def _player_id(visitor: Visitor) -> int | None:
 class Feed:
     def __init__(self, key: FeedKey) -> None:
         self.key = key
-        self.sockets: set[LeaderboardSocket] = set()
+        self.sockets: set[LeaderboardConsumer] = set()
         self._picture: Picture | None = None
         self._stale = asyncio.Event()
         self._changes = 0
@@ -84,11 +85,11 @@ class Feed:
             broadcast.subscribe(topic, self._prompted)
         self._task = spawn(self._run())
 
-    def add(self, socket: "LeaderboardSocket") -> None:
+    def add(self, socket: "LeaderboardConsumer") -> None:
         self.sockets.add(socket)
         self._stale.set()
 
-    def remove(self, socket: "LeaderboardSocket") -> None:
+    def remove(self, socket: "LeaderboardConsumer") -> None:
         self.sockets.discard(socket)
         if not self.sockets:
             self._task.cancel()
@@ -142,7 +143,7 @@ class Feed:
 feeds: dict[FeedKey, Feed] = {}
 
 
-class LeaderboardSocket(VisitorSocket):
+class LeaderboardConsumer(VisitorConsumer):
     accepts = ("follow", "ping")
     # A hidden tab's timers may sleep for a minute, and a leaderboard is often left in one.
     silence_seconds = 90
@@ -153,7 +154,7 @@ class LeaderboardSocket(VisitorSocket):
     _shown: tuple[str, str] | None = None
 
     async def opened(self) -> None:
-        self._follows = Allowance(rate=2, burst=20)
+        self._follows = TokenBucket(rate=2, burst=20)
         try:
             await super().opened()
         except Refusal as refusal:

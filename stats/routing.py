@@ -1,5 +1,5 @@
 from django.urls import path
 
-from stats.live import LeaderboardSocket
+from stats.live import LeaderboardConsumer
 
-websocket_urlpatterns = [path("ws/leaderboard/", LeaderboardSocket.as_asgi())]
+websocket_urlpatterns = [path("ws/leaderboard/", LeaderboardConsumer.as_asgi())]

@@ -24,7 +24,7 @@ from accounts.forms.fields import (
 from accounts.lookalikes import name_key
 from accounts.models import User
 from core.addresses import client_address
-from core.limits import allow
+from core.ratelimits import allow
 
 WRONG_CODE = "That name and recovery code do not match. A code works only once."
 

@@ -22,7 +22,7 @@ from accounts.adapter import mail_failed
 from accounts.forms.manage import EmailForm, NameForm, PasswordCheckForm
 from accounts.models import User
 from accounts.views.forms import bound
-from core.limits import allow
+from core.ratelimits import allow
 
 EMAIL_CHANGES_AN_HOUR = 5
 

@@ -20,7 +20,7 @@ from accounts.services import save_preferences
 from accounts.views.forms import bound
 from accounts.visitors import player_of, visitor_of
 from core.addresses import client_address
-from core.limits import allow
+from core.ratelimits import allow
 
 NEW_GUESTS_AN_HOUR = 300  # From one address, by saving settings.
 EXPORTS_AN_HOUR = 20

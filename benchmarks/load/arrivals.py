@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from benchmarks.load.bots import Message, plan
 from benchmarks.load.browser import Browser, GaveUp
-from benchmarks.load.page_sockets import PageSocket, PlaySocket
+from benchmarks.load.page_sockets import PageSocket, PlayConsumer
 from games.engine import Board
 
 SECONDS_A_MOVE = (0.5, 1.5)
@@ -40,7 +40,7 @@ async def play_the_daily(browser: Browser, served: Callable[[], None]) -> None:
     """Open the page, whose static files are cached, press Start at once, play, and stay."""
     page = (await browser.fetch("/daily/")).text
     start = _json_in(page, _START)
-    play = PlaySocket(browser, str(uuid.uuid4()), start)
+    play = PlayConsumer(browser, str(uuid.uuid4()), start)
     table = PageSocket(browser, "/ws/leaderboard/", _json_in(page, _FOLLOW))
     async with asyncio.TaskGroup() as sockets:
         sockets.create_task(play.run())

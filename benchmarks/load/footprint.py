@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Player
 from benchmarks.load.bots import FIRST, Bot, Crowd, each, plan
 from benchmarks.load.rig import Rig
-from core.memory import CHECK_SECONDS
+from core.realtime.memory import CHECK_SECONDS
 from games import services
 from games.engine import LEVELS, classic_board
 from games.engine.log import Entry, Kind

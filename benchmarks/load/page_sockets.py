@@ -98,7 +98,7 @@ class PageSocket:
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
-class PlaySocket(PageSocket):
+class PlayConsumer(PageSocket):
     """Follows one game, and resends its `start` and its moves until they are answered."""
 
     def __init__(self, browser: Browser, game: str, start: Message | None = None) -> None:

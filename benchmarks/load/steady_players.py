@@ -18,7 +18,7 @@ import uvloop
 
 from benchmarks.load.bots import FIRST, Bot, Move
 from benchmarks.load.browser import Browser
-from benchmarks.load.page_sockets import PlaySocket
+from benchmarks.load.page_sockets import PlayConsumer
 from benchmarks.load.rig import Rig
 
 MOVES_A_SECOND = 4
@@ -78,7 +78,7 @@ def _main(origin: str, seats: list[_Seat], pipe: Connection) -> None:
 
 async def _play(origin: str, seats: list[_Seat], pipe: Connection) -> None:
     failures: Counter[str] = Counter()
-    sockets = [PlaySocket(Browser(origin, failures, seat.cookie), seat.game) for seat in seats]
+    sockets = [PlayConsumer(Browser(origin, failures, seat.cookie), seat.game) for seat in seats]
     running = [asyncio.create_task(socket.run()) for socket in sockets]
     async with asyncio.timeout(PATIENCE_SECONDS):
         await asyncio.gather(*(socket.shown.wait() for socket in sockets))
@@ -100,7 +100,7 @@ async def _play(origin: str, seats: list[_Seat], pipe: Connection) -> None:
         task.cancel()
 
 
-async def _keep_moving(socket: PlaySocket, moves: list[Move]) -> None:
+async def _keep_moving(socket: PlayConsumer, moves: list[Move]) -> None:
     """Make each move when it is due, answered or not, so that one late answer hides no other."""
     started = time.monotonic()
     idle_clicks = itertools.repeat(("chord", FIRST))

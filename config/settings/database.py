@@ -28,7 +28,7 @@ else:
         "keepalives_idle": 10,
         "pool": {
             "min_size": 2,
-            # Each of a worker's processes lowers this to its share: see core/database.py.
+            # Each of a worker's processes lowers this to its share: see core/db/connections.py.
             "max_size": environment.pool_size(),
             "timeout": 5,
             # The pool doubles its wait between attempts; a short series keeps recovery quick.

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from core import broadcast
 from core.broadcast import Message
-from core.frames import encode
+from core.realtime.frames import encode
 from core.refusals import Refusal
 from games.live.peers import WORKER
 

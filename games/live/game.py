@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
-from core import clock, pools
+from core import clock
 from core.broadcast import Message
-from core.frames import encode
+from core.offload import pools
+from core.realtime.consumers import Close
+from core.realtime.frames import encode
 from core.refusals import Refusal
-from core.sockets import Close
 from core.tasks import spawn
 from games import services
 from games.engine.log import STOPS, Entry, Kind, Playthrough

@@ -1,4 +1,4 @@
-"""The games that this worker's sockets follow, and the chores that keep them true."""
+"""The games that this worker's sockets follow, and what keeps them true."""
 
 import heapq
 import time
@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Greatest
 
-from core import broadcast, pools
+from core import broadcast
 from core.clock import row_now
-from core.lifecycle import in_every_worker
+from core.offload import pools
+from core.realtime.lifecycle import in_every_worker
 from core.refusals import Refusal
 from games.live import clock
 from games.live.game import LiveGame

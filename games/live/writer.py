@@ -11,8 +11,8 @@ import orjson
 from django.db import connection, transaction
 from prometheus_client import Counter, Summary
 
-from core import probe
-from core.database import DATABASE_ERRORS, UNAVAILABLE, as_outage
+from core.db import probe
+from core.db.connections import DATABASE_ERRORS, UNAVAILABLE, as_outage
 from core.tasks import spawn
 from games.engine.log import Entry
 

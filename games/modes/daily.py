@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
-from core import pools
 from core.broadcast import Message
-from core.queries import compiled_once
+from core.db.queries import compiled_once
+from core.offload import pools
 from core.refusals import Refusal, quoted, text_field
 from games import days, engine
 from games.dealing import centre

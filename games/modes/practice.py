@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from accounts.visitors import Visitor, find_player
-from core import pools
 from core.broadcast import Message
-from core.fair_queue import caller
-from core.limits import allow
+from core.offload import pools
+from core.offload.fair_queue import caller
+from core.ratelimits import allow
 from core.refusals import Refusal, integer_field, uuid_field
 from games import days
 from games.engine import LEVELS, Board

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.core.cache.backends.locmem import LocMemCache
 
-from core.helpers import link
+from core.offload.helpers import link
 
 
 class SteadyMemoryCache(LocMemCache):

@@ -10,7 +10,7 @@ from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
-from core.limits import count_in_memory
+from core.ratelimits import count_in_memory
 from ops.backends.local_cache import SteadyMemoryCache
 
 logger = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ class SharedCache(BaseCache):
     touch = _forward("touch")
     delete = _forward("delete")
     incr = _forward("incr")
-    count = _forward("count")  # For `core.limits.allow`.
+    count = _forward("count")  # For `core.ratelimits.allow`.
     has_key = _forward("has_key")
     get_many = _forward("get_many")
     set_many = _forward("set_many")

@@ -12,12 +12,13 @@ from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 
-from core import broadcast, pools
+from core import broadcast
 from core.addresses import network_of
 from core.asgi import Receive, Scope, Send, header
-from core.fair_queue import caller, caller_of
-from core.limits import Allowance
+from core.offload import pools
+from core.offload.fair_queue import caller, caller_of
 from core.outages import Cause, Unavailable, log_outage
+from core.ratelimits import TokenBucket
 from ops.http.views import unavailable
 from ops.monitoring import metrics
 
@@ -82,8 +83,8 @@ def _unavailable(cause: Cause, *, reloads: bool, variant: int) -> Page:
 
 
 @functools.lru_cache(maxsize=1024)
-def _large_bodies_of(address: str) -> Allowance:
-    return Allowance(rate=LARGE_BODIES_A_MINUTE / 60, burst=LARGE_BODIES_A_MINUTE)
+def _large_bodies_of(address: str) -> TokenBucket:
+    return TokenBucket(rate=LARGE_BODIES_A_MINUTE / 60, burst=LARGE_BODIES_A_MINUTE)
 
 
 def _too_many_uploads() -> Page:

@@ -6,8 +6,9 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.views import defaults
 
-from core import pools, probe
-from core.database import UNAVAILABLE, as_outage
+from core.db import probe
+from core.db.connections import UNAVAILABLE, as_outage
+from core.offload import pools
 from core.outages import Cause, log_outage
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from core.database import GAME_CONNECTIONS
+from core.db.connections import GAME_CONNECTIONS
 from ops import database_url, environment
 from ops.launcher.daemon import Daemon
 from ops.launcher.errors import LaunchError

@@ -74,8 +74,8 @@ async def _finish_requests(server: Any) -> None:
 
 
 async def _live(server: Any, reactor: Any, listener: socket.socket, line: socket.socket) -> None:
-    from core import lifecycle
-    from core.helpers.process import start_django_helpers, stop_helpers
+    from core.offload.helpers.process import start_django_helpers, stop_helpers
+    from core.realtime import lifecycle
     from ops.launcher.limits import BoundedHTTPFactory, BoundedSocket
 
     loop = asyncio.get_running_loop()
@@ -118,7 +118,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     from daphne.server import Server, twisted_loop
 
     application = get_default_application()  # Sets Django up, for the imports below.
-    from core.database import limit_connections
+    from core.db.connections import limit_connections
     from games.live.writer import COMMIT_SECONDS
 
     limit_connections(1, query_seconds=COMMIT_SECONDS)  # Only the move writer queries here.

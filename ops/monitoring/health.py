@@ -10,9 +10,9 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from core import probe
 from core.asgi import Application, Receive, Scope, Send, header
-from core.helpers.process import all_answer
+from core.db import probe
+from core.offload.helpers.process import all_answer
 from core.tasks import shared
 from ops.http.handler import page_of
 from ops.monitoring import metrics

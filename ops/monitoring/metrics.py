@@ -8,10 +8,10 @@ from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histo
 from prometheus_client import generate_latest as render
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from core.database import connection_counts
-from core.helpers.process import ask_django_helpers
-from core.pools import POOLS
-from core.sockets import open_sockets
+from core.db.connections import connection_counts
+from core.offload.helpers.process import ask_django_helpers
+from core.offload.pools import POOLS
+from core.realtime.consumers import open_sockets
 
 SAMPLE_SECONDS = 1
 _BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)

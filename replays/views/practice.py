@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.visitors import ensure_player, player_of, visitor_of
 from core.addresses import client_address
-from core.limits import allow
+from core.ratelimits import allow
 from core.refusals import Refusal
 from games.engine import Board
 from games.models import Game

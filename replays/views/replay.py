@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import player_of
-from core import pools
 from core.addresses import client_address
-from core.limits import allow
+from core.offload import pools
+from core.ratelimits import allow
 from games import postmortem
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
 from games.models import Game, Standing, Style

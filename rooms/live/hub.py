@@ -6,11 +6,12 @@ from collections.abc import Collection
 from typing import Protocol
 
 from accounts.visitors import Visitor
-from core import broadcast, pools
+from core import broadcast
 from core.broadcast import Message
-from core.fair_queue import Caller, caller
-from core.frames import encode
-from core.lifecycle import in_every_worker
+from core.offload import pools
+from core.offload.fair_queue import Caller, caller
+from core.realtime.frames import encode
+from core.realtime.lifecycle import in_every_worker
 from core.tasks import spawn
 from rooms import presence
 from rooms.live.progress import Progress

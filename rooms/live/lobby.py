@@ -3,10 +3,10 @@
 from django.db.models import Count, Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
-from accounts.sockets import VisitorSocket
-from core import pools
-from core.frames import encode
-from core.lifecycle import in_every_worker
+from accounts.sockets import VisitorConsumer
+from core.offload import pools
+from core.realtime.frames import encode
+from core.realtime.lifecycle import in_every_worker
 from games.engine import LEVELS
 from rooms.models import Access, Room, Round
 
@@ -33,7 +33,7 @@ def _draw() -> str:
     return encode({"type": "lobby", "html": render_to_string("rooms/_open_rooms.html", listing())})
 
 
-class LobbySocket(VisitorSocket):
+class LobbyConsumer(VisitorConsumer):
     told = ""
 
     async def opened(self) -> None:
@@ -44,7 +44,7 @@ class LobbySocket(VisitorSocket):
         _sockets.discard(self)
 
 
-_sockets: set[LobbySocket] = set()
+_sockets: set[LobbyConsumer] = set()
 
 
 async def refresh() -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.core.cache import cache
 
-from core.lifecycle import in_every_worker
+from core.realtime.lifecycle import in_every_worker
 from games.live.registry import live_games
 
 SHARE_SECONDS = 2

@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from accounts.visitors import player_of
 from core.addresses import client_address
-from core.limits import allow
+from core.ratelimits import allow
 from core.refusals import Refusal
 from stats.choices import Choice
 from stats.display import read_choice

@@ -15,7 +15,7 @@ from accounts.middleware import VisitorMiddleware, close_sockets_after
 from accounts.models import Player
 from accounts.preferences import preferences_of
 from accounts.visitors import Visitor, ensure_player, find_player, visitor_of_cookies
-from core.sockets import Close
+from core.realtime.consumers import Close
 from tests.accounts.helpers import (
     at_once,
     cookies,

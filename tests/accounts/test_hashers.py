@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts.models import User
 from config.settings.passwords import PASSWORD_HASHERS
-from core import pools
+from core.offload import pools
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, sign_in, sign_up, twice
 from tests.ops.installation import NO_POSTGRES, Installation
 

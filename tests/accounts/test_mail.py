@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
 from accounts.models import User
-from core.sockets import Close
+from core.realtime.consumers import Close
 from tests.accounts.helpers import (
     NEW_PASSWORD,
     PASSWORD,

@@ -10,7 +10,7 @@ from django.test import Client
 
 from accounts import credentials, services
 from accounts.models import User
-from core.sockets import Close
+from core.realtime.consumers import Close
 from tests.accounts.helpers import (
     NEW_PASSWORD,
     PASSWORD,

@@ -3,7 +3,7 @@ from django.test import Client
 
 from accounts.forms.entrance import SignupForm
 from accounts.models import User
-from core.sockets import Close
+from core.realtime.consumers import Close
 from tests.accounts.helpers import (
     NEW_PASSWORD,
     PASSWORD,

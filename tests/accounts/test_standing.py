@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import jobs, services
 from accounts.models import Player, User, not_suspended
 from accounts.visitors import Suspended, visitor_of_cookies
-from core.sockets import Close
+from core.realtime.consumers import Close
 from tests.accounts.helpers import (
     PASSWORD,
     at_once,

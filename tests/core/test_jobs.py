@@ -4,9 +4,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from core import jobs, pools
-from core.database import releasing_connection
+from core import jobs
+from core.db.connections import releasing_connection
 from core.models import Job
+from core.offload import pools
 from games.models import Game
 from tests.games.support import SMALL, make_player, start
 from tests.support.waiting import wait_until

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from core.database import releasing_connection
+from core.db.connections import releasing_connection
 from core.refusals import Refusal
 from games import days, engine, services
 from games.engine import LEVELS

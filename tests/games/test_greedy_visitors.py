@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from core import quotas
+from core.realtime import quotas
 from games.engine.log import Entry, Kind, Playthrough
 from games.live import reading
 from games.models import Game, Move

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from core.database import releasing_connection
+from core.db.connections import releasing_connection
 from games import hooks, services
 from games.engine.log import Entry, Kind
 from games.live import writer

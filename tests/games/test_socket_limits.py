@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from core.sockets import MESSAGE_BURST
-from games.consumers import COSTLY_BURST, PlaySocket
+from core.realtime.consumers import MESSAGE_BURST
+from games.consumers import COSTLY_BURST, PlayConsumer
 from games.models import Game
 from games.modes import MODES
 from tests.games.support import SMALL, Client, guest_cookies, make_player, playing, start
@@ -113,7 +113,7 @@ def test_costly_messages_have_a_lower_limit(tab):
 def test_the_manual_has_an_example_of_every_message():
     examples = [json.loads(line) for line in re.findall(r'^\{"type".*', PROTOCOL.read_text(), re.M)]
     sent = {"snapshot", "change", "ack", "pong", "explanation", "viewers", "error"}
-    assert {example["type"] for example in examples} >= {*PlaySocket.accepts, *sent}
+    assert {example["type"] for example in examples} >= {*PlayConsumer.accepts, *sent}
 
 
 def test_the_manuals_snapshot_and_change_have_the_fields_of_real_ones(tab):
@@ -134,7 +134,7 @@ def near_misses(game):
     """Messages that are right but for a few fields, since those get furthest."""
     small = st.integers(-1, 12)
     right = {
-        "type": st.sampled_from(PlaySocket.accepts) | st.just("start"),
+        "type": st.sampled_from(PlayConsumer.accepts) | st.just("start"),
         "game": st.just(game) | st.uuids().map(str),
         "mode": st.sampled_from(sorted(MODES)),
         "level": st.sampled_from(["easy", "custom"]),

@@ -5,9 +5,9 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from core import pools
-from core.database import releasing_connection
-from core.helpers import wire
+from core.db.connections import releasing_connection
+from core.offload import pools
+from core.offload.helpers import wire
 from core.outages import Unavailable
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Verdict

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from accounts.models import FOR_GOOD, User
 from rooms import services
-from rooms.consumers import RoomSocket
+from rooms.consumers import RoomConsumer
 from rooms.models import Member, Round
 from tests.games.support import guest_cookies, playing, winning_cells
 from tests.rooms.support import (
@@ -169,7 +169,7 @@ def test_the_lobby_hears_of_a_room_and_of_its_race(site):
 
 def test_the_manual_names_every_action_and_the_fields_of_a_real_room(site):
     manual = (settings.BASE_DIR / "docs" / "protocol.md").read_text()
-    assert [name for name in RoomSocket.accepts if f"`{name}`" not in manual] == []
+    assert [name for name in RoomConsumer.accepts if f"`{name}`" not in manual] == []
     ada, bob = make_players("ada", "bob")
     with in_room(site, run_race(make_room(ada, bob)).room, ada) as page:
         for kind in ("room", "progress"):

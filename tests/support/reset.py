@@ -11,7 +11,8 @@ _resting = {}
 
 async def _set_awake(awake):
     """Awake, it would claim the periodic work of tests that have other servers, or none."""
-    from core import jobs, quotas
+    from core import jobs
+    from core.realtime import quotas
 
     source, target = (_resting, jobs.registry) if awake else (jobs.registry, _resting)
     target.update(source)
@@ -20,7 +21,7 @@ async def _set_awake(awake):
 
 
 def between_tests(get_response):
-    from core.pools import in_worker
+    from core.offload.pools import in_worker
 
     def middleware(request):
         if request.path not in (WAKE, REST):

@@ -105,7 +105,7 @@ class Site:
 
     def helper_pids(self, name=""):
         """Of those with this name, such as "games" or "pages"; or of all."""
-        command = f"core.helpers {name}"
+        command = f"core.offload.helpers {name}"
         return [pid for worker in self.worker_pids() for pid in children(worker, command)]
 
     def get(self, path, **headers):

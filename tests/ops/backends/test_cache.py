@@ -4,7 +4,7 @@ import pytest
 import redis
 from django.core.cache import cache as default_cache
 
-from core.limits import allow
+from core.ratelimits import allow
 from ops.backends.redis_cache import SharedCache
 from tests.accounts.helpers import at_once
 
@@ -38,7 +38,7 @@ def test_one_worker_remembers_more_limits_than_the_default_300():
 @pytest.fixture
 def store(redis_server, monkeypatch):
     """A client of the Redis in which `allow` counts."""
-    monkeypatch.setattr("core.limits.cache", shared(redis_server))
+    monkeypatch.setattr("core.ratelimits.cache", shared(redis_server))
     with redis.Redis.from_url(redis_server.url) as client:
         yield client
 

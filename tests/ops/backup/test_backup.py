@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from accounts.models import User
-from core.database import releasing_connection
+from core.db.connections import releasing_connection
 from ops.backup import write
 from ops.backup.format import MANIFEST, encode_row
 from tests.games import support as games

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from django.templatetags.static import static
 
-from core import pools
+from core.offload import pools
 from ops.http.handler import LARGE_BODIES_A_MINUTE, SMALL_BODY
 from tests.games.support import SMALL, make_player, playing, start
 from tests.support.sites import session_cookies

@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from core.places import Places, given_up
+from core.offload.places import Places, given_up
 from tests.support.waiting import PATIENCE
 
 

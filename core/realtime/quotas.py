@@ -2,7 +2,7 @@
 
 import time
 
-from core.limits import Allowance
+from core.ratelimits import TokenBucket
 
 SOCKETS_A_VISITOR = 64
 # A guest can drop their cookie, and a school is one address.
@@ -11,7 +11,7 @@ MESSAGES_A_SECOND = 150
 MESSAGE_BURST = 1_800
 COSTLY_A_SECOND = 10
 COSTLY_BURST = 100
-# Long enough for its allowances to fill, so that reconnecting gains nothing.
+# Long enough for its token buckets to fill, so that reconnecting gains nothing.
 KEPT_SECONDS = 15
 
 
@@ -21,8 +21,8 @@ class Quota:
     def __init__(self) -> None:
         self.sockets = 0
         self.left_at = 0.0
-        self.messages = Allowance(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
-        self.costly = Allowance(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
+        self.messages = TokenBucket(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
+        self.costly = TokenBucket(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
 
     def leave(self) -> None:
         self.sockets -= 1

@@ -15,12 +15,12 @@ from typing import Any, ParamSpec, TypeVar
 from asgiref.sync import async_to_sync
 from django.db import connection
 
-from core import database, probe
-from core.fair_queue import FairQueue, Turn, caller
-from core.helpers import link, process, wire
-from core.helpers.process import Helper, HelperEnded
+from core.db import connections, probe
+from core.offload.fair_queue import FairQueue, Turn, caller
+from core.offload.helpers import link, process, wire
+from core.offload.helpers.process import Helper, HelperEnded
+from core.offload.places import Places, given_up
 from core.outages import Unavailable
-from core.places import Places, given_up
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -127,7 +127,7 @@ class Pool:
 
 def _in_a_place(name: str, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
     with POOLS[name].places.taken():
-        return database.releasing_connection(work, *args, **kwargs)
+        return connections.releasing_connection(work, *args, **kwargs)
 
 
 async def _unpacked(outcome: bytes) -> Any:
@@ -181,8 +181,8 @@ def _solvers(name: str, *, count: int, niceness: int) -> list[Helper]:
     return [Helper(name, niceness=niceness) for _ in range(count)]
 
 
-_games = [Helper("games", niceness=2, connections=lambda: database.GAME_CONNECTIONS)]
-_pages = [Helper("pages", niceness=5, connections=database.page_connections)]
+_games = [Helper("games", niceness=2, connections=lambda: connections.GAME_CONNECTIONS)]
+_pages = [Helper("pages", niceness=5, connections=connections.page_connections)]
 
 play = Pool("play", _games, places=3, sent_ahead=12, most_waiting=5_000, wait_seconds=30)
 """What running games need: reading a log, ending a game, storing heartbeats."""

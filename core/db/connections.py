@@ -24,7 +24,7 @@ WORKER_CONNECTIONS = 2
 
 
 class DatabaseFailed(Unavailable):
-    """A lock, a cut connection and a dead server look alike, until `core.probe` has looked."""
+    """A lock, a cut connection and a dead server look alike, until `core.db.probe` has looked."""
 
 
 class ImpatientConnection(psycopg.Connection[Any]):

@@ -10,11 +10,12 @@ import time
 import pytest
 from django.core.cache import cache
 
-from core import broadcast, pools
-from core.fair_queue import Caller, caller
-from core.helpers import process
-from core.limits import allow
+from core import broadcast
+from core.offload import pools
+from core.offload.fair_queue import Caller, caller
+from core.offload.helpers import process
 from core.outages import Cause, Unavailable
+from core.ratelimits import allow
 from core.refusals import Refusal
 from games.engine import Board
 from tests.support.waiting import wait_until
@@ -26,7 +27,7 @@ async def helpers(monkeypatch):
         return True
 
     monkeypatch.setenv("BEACONFIELD_TEST_SERVER", "1")
-    monkeypatch.setattr("core.probe.database_answers", it_does)
+    monkeypatch.setattr("core.db.probe.database_answers", it_does)
     await process.start_django_helpers()
     yield
     await process.stop_helpers()

@@ -1,6 +1,6 @@
 import pytest
 
-from core import memory
+from core.realtime import memory
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ for a time that grows with the sockets still open, so a worker makes it rare.
 
 import gc
 
-from core.sockets import open_sockets
+from core.realtime.consumers import open_sockets
 
 CHECK_SECONDS = 5
 SMALLEST_CROWD = 50

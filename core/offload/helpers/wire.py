@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from core.fair_queue import THE_SITE, Caller
+from core.offload.fair_queue import THE_SITE, Caller
 
 LENGTH = struct.Struct("!I")
 NO_REPLY = 0

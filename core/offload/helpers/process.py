@@ -14,9 +14,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core.fair_queue import Turn, caller
-from core.helpers import link, wire
-from core.helpers.wire import LENGTH, NO_REPLY, Call, Reply, Waiting
+from core.offload.fair_queue import Turn, caller
+from core.offload.helpers import link, wire
+from core.offload.helpers.wire import LENGTH, NO_REPLY, Call, Reply, Waiting
 from core.outages import Unavailable
 from core.tasks import spawn
 
@@ -54,7 +54,7 @@ class Process:
         ours, theirs = socket.socketpair()
         options = {"line": theirs.fileno(), "niceness": niceness, "connections": connections}
         # -P keeps a `core` in the current directory from hiding ours.
-        command = [sys.executable, "-P", "-m", "core.helpers", name]
+        command = [sys.executable, "-P", "-m", "core.offload.helpers", name]
         search = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
         variables = os.environ | {"PYTHONPATH": search}
         variables.pop("PROMETHEUS_MULTIPROC_DIR", None)  # Only workers count.

@@ -1,4 +1,4 @@
-"""Rate limits."""
+"""Rate limits: counters that workers share, and token buckets for one process."""
 
 import hashlib
 import time
@@ -30,7 +30,7 @@ def count_in_memory(store: BaseCache, key: str, seconds: int) -> int:
     return 1
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket for one connection: `burst` at once, refilled at `rate` a second."""
 
     __slots__ = ("_checked", "_tokens", "burst", "rate")

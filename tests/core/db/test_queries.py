@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import sql
 
 from accounts.models import Player, User
-from core.database import releasing_connection
-from core.queries import compiled_once
+from core.db.connections import releasing_connection
+from core.db.queries import compiled_once
 from tests.games.support import make_player
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -5,10 +5,11 @@ import pytest
 from channels.testing import WebsocketCommunicator
 from django.core.exceptions import ValidationError
 
-from core import probe, quotas
-from core.limits import Allowance, allow
-from core.origins import _from_this_site
-from core.sockets import MESSAGE_BURST, MESSAGES_A_SECOND, JsonSocket
+from core.db import probe
+from core.ratelimits import TokenBucket, allow
+from core.realtime import quotas
+from core.realtime.consumers import MESSAGE_BURST, MESSAGES_A_SECOND, JsonConsumer
+from core.realtime.origins import _from_this_site
 from core.text import clean_title
 from tests.support.waiting import PATIENCE
 
@@ -32,8 +33,8 @@ def test_the_origin_must_be_the_host_even_when_every_host_is_allowed(settings, o
 
 def test_twenty_clicks_a_second_with_a_cursor_and_heartbeats_never_meet_the_limit(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("core.limits.time", type("Clock", (), {"monotonic": lambda: now[0]}))
-    allowance = Allowance(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
+    monkeypatch.setattr("core.ratelimits.time", type("Clock", (), {"monotonic": lambda: now[0]}))
+    allowance = TokenBucket(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
     for _ in range(600):
         now[0] += 1
         assert all(allowance.take() for _ in range(20 + 20 + 1))
@@ -58,7 +59,7 @@ def test_a_bad_title_is_refused_with_its_cause(text, cause):
         clean_title(text, longest=10)
 
 
-class Visiting(JsonSocket):
+class Visiting(JsonConsumer):
     async def opened(self):
         name = self.scope["path"]
         self.count_as(name, is_guest=name.startswith("guest"))

@@ -11,7 +11,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from core.helpers import link
+from core.offload.helpers import link
 
 AUTOGROUP = Path("/proc/self/autogroup")
 PR_SET_PDEATHSIG = 1
@@ -22,9 +22,10 @@ def _set_up_django(worker: link.Link, connections: int) -> None:
     import django
     from django.urls import get_resolver
 
-    from core import broadcast, database
+    from core import broadcast
+    from core.db.connections import limit_connections
 
-    database.limit_connections(connections)
+    limit_connections(connections)
     django.setup()
     get_resolver().reverse_dict  # noqa: B018  # Loads the views, which the first visitor would.
     broadcast.divert(partial(worker.tell, broadcast.publish_on_loop))

@@ -4,15 +4,22 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from core import broadcast, jobs, memory, pools, quotas
+from core import broadcast, jobs
 from core.asgi import Application, Receive, Scope, Send
-from core.helpers.process import WATCH_SECONDS, watch_helpers
-from core.sockets import Close, close_silent_sockets, open_sockets, read_behind_slow_handlers
+from core.offload import pools
+from core.offload.helpers.process import WATCH_SECONDS, watch_helpers
+from core.realtime import memory, quotas
+from core.realtime.consumers import (
+    Close,
+    close_silent_sockets,
+    open_sockets,
+    read_behind_slow_handlers,
+)
 from core.tasks import every, spawn
 
 STOP_SECONDS = 5
 
-_chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+_repeated: list[tuple[float, Callable[[], Awaitable[None]]]] = [
     (1, close_silent_sockets),
     (0.25, read_behind_slow_handlers),
     (quotas.KEPT_SECONDS, quotas.forget_unused),
@@ -23,16 +30,16 @@ _chores: list[tuple[float, Callable[[], Awaitable[None]]]] = [
 _tasks: list[asyncio.Task[None]] = []
 
 
-def in_every_worker(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-    """Repeat a chore on each worker's loop. Work to be done just once is a `jobs.periodic`."""
-    _chores.append((seconds, chore))
+def in_every_worker(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    """Repeat work on each worker's loop. Work to be done just once is a `jobs.periodic`."""
+    _repeated.append((seconds, work))
 
 
 async def start() -> None:
     if not _tasks:
         pools.start()
         broadcast.start()
-        _tasks.extend(spawn(every(seconds, chore)) for seconds, chore in _chores)
+        _tasks.extend(spawn(every(seconds, work)) for seconds, work in _repeated)
 
 
 async def stop() -> None:

@@ -10,14 +10,16 @@ from typing import ClassVar, NamedTuple
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from core import broadcast, probe, quotas
+from core import broadcast
 from core.addresses import network_of
 from core.asgi import Receive, Scope, Send, header
 from core.broadcast import Message
-from core.fair_queue import Caller, caller, caller_of
-from core.frames import decode, encode, error_message, pong
-from core.limits import Allowance
+from core.db import probe
+from core.offload.fair_queue import Caller, caller, caller_of
 from core.outages import Unavailable, log_outage
+from core.ratelimits import TokenBucket
+from core.realtime import quotas
+from core.realtime.frames import decode, encode, error_message, pong
 from core.refusals import Refusal, choice_field
 from core.tasks import spawn
 
@@ -54,7 +56,7 @@ class _Arrival(NamedTuple):
     refusal: Refusal | None = None
 
 
-class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+class JsonConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     """A consumer that answers each message of type `x` in `accepts` with its method `on_x`.
 
     Messages are handled one at a time, in order. A handler refuses by raising `Refusal`. It hears
@@ -85,8 +87,8 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._flushing = False
         self._listening: list[tuple[str, broadcast.Listener]] = []
         self._quotas: dict[str, quotas.Quota] = {}
-        self._allowance = Allowance(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
-        self._patience = Allowance(rate=1, burst=REFUSALS_BEFORE_CLOSING)
+        self._messages = TokenBucket(rate=MESSAGES_A_SECOND, burst=MESSAGE_BURST)
+        self._patience = TokenBucket(rate=1, burst=REFUSALS_BEFORE_CLOSING)
         caller.set(self.caller)
         await receive()
         await self.accept()
@@ -188,7 +190,7 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             return None
         self.heard_at = time.monotonic()
         frame = event.get("text")
-        in_time = self._allowance.take() and (self.quota is None or self.quota.messages.take())
+        in_time = self._messages.take() and (self.quota is None or self.quota.messages.take())
         offences = (not in_time) + len(frame or event.get("bytes") or "") // REFUSAL_SIZE
         if offences and not all(self._patience.take() for _ in range(offences)):
             self.hang_up(Close.TOO_FAST)
@@ -254,8 +256,8 @@ class JsonSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.hang_up(Close(refusal.close))
 
 
-open_sockets: set[JsonSocket] = set()
-_handling_since: dict[JsonSocket, float] = {}
+open_sockets: set[JsonConsumer] = set()
+_handling_since: dict[JsonConsumer, float] = {}
 
 
 async def read_behind_slow_handlers() -> None:

@@ -11,7 +11,7 @@ import psycopg
 from django.conf import settings
 from django.db import connection
 
-from core.database import DATABASE_ERRORS, DatabaseFailed, ImpatientConnection
+from core.db.connections import DATABASE_ERRORS, DatabaseFailed, ImpatientConnection
 from core.outages import Cause, Unavailable
 from core.tasks import shared
 

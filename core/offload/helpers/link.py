@@ -11,9 +11,9 @@ from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import Any
 
-from core.fair_queue import caller
-from core.helpers import wire
-from core.helpers.wire import LENGTH, NO_REPLY, Call, Reply, Waiting
+from core.offload.fair_queue import caller
+from core.offload.helpers import wire
+from core.offload.helpers.wire import LENGTH, NO_REPLY, Call, Reply, Waiting
 
 # The worker's pools bound the calls that run. This is for those that only wait.
 MOST_THREADS = 256

@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.fair_queue import LINES_WITHOUT_A_COOKIE, Caller, FairQueue, caller_of
+from core.offload.fair_queue import LINES_WITHOUT_A_COOKIE, Caller, FairQueue, caller_of
 from core.outages import Unavailable
 
 HOG, CLASSMATE, STRANGER = Caller("school", "hog"), Caller("school", "ada"), Caller("home", "bob")

@@ -1,0 +1,1 @@
+"""Database connections, their health, and queries that are compiled once."""

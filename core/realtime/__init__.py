@@ -1,0 +1,1 @@
+"""What every WebSocket shares, and the life of the worker that holds them."""
