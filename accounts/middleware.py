@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
 
-from accounts.guest_cookie import GUEST_COOKIE, read_guest_key, sign_guest_key
+from accounts.cookies.guest import GUEST_COOKIE, read_guest_key, sign_guest_key
 from accounts.models import User
 from accounts.visitors import SEEN_EVERY, player_of, suspension_notice, visitor_of
 from core.realtime.consumers import Close, close_sockets

@@ -12,8 +12,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.lookalikes import name_key, skeleton, tidy_name
-from accounts.names import LONGEST_NAME, check_spelling
+from accounts.names.lookalikes import name_key, skeleton, tidy_name
+from accounts.names.rules import LONGEST_NAME, check_spelling
 
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # The end of a suspension that has none.
 

@@ -10,8 +10,8 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.credentials import cancel_email_change
-from accounts.guest_cookie import read_guest_key
+from accounts.auth.credentials import cancel_email_change
+from accounts.cookies.guest import read_guest_key
 from accounts.middleware import close_sockets_after
 from accounts.models import Player, User
 from accounts.services import merge_guest

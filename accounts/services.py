@@ -9,9 +9,9 @@ from django.db import IntegrityError, models, transaction
 from django.utils import timezone
 
 from accounts import hooks
-from accounts.lookalikes import name_key, skeleton, tidy_name
 from accounts.models import FOR_GOOD, Player, User
-from accounts.names import check_not_reserved, check_spelling
+from accounts.names.lookalikes import name_key, skeleton, tidy_name
+from accounts.names.rules import check_not_reserved, check_spelling
 from accounts.preferences import Preferences, preferences_of
 from accounts.visitors import Visitor, ensure_player
 from core.realtime.consumers import Close, close_sockets

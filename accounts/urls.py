@@ -4,23 +4,26 @@ from allauth.account import views as stock
 from allauth.mfa.base import views as mfa
 from django.urls import include, path, re_path
 
-from accounts.views import entrance, manage, visitor
+from accounts.auth import views as auth
+from accounts.manage import downloads
+from accounts.manage import views as manage
+from accounts.preferences.views import preferences
 
 _ours = [
     path("", manage.home, name="home"),
-    path("settings/", visitor.preferences, name="settings"),
+    path("settings/", preferences, name="settings"),
     path("name/", manage.name, name="name"),
     path("privacy/", manage.privacy, name="privacy"),
     path("recovery-code/", manage.recovery_code, name="recovery_code"),
-    path("recover/", entrance.recover, name="recover"),
-    path("export/data.json", visitor.export_json, name="export_json"),
-    path("export/games.csv", visitor.export_csv, name="export_csv"),
+    path("recover/", auth.recover, name="recover"),
+    path("export/data.json", downloads.export_json, name="export_json"),
+    path("export/games.csv", downloads.export_csv, name="export_csv"),
     path("delete/", manage.delete, name="delete"),
 ]
 
 # allauth finds its pages by these names.
 _allauth = [
-    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
+    path("signup/", auth.SignupView.as_view(), name="account_signup"),
     path("login/", stock.login, name="account_login"),
     path("logout/", stock.logout, name="account_logout"),
     path("reauthenticate/", stock.reauthenticate, name="account_reauthenticate"),
@@ -30,15 +33,15 @@ _allauth = [
     ),
     path("password/change/", stock.password_change, name="account_change_password"),
     path("password/set/", stock.password_set, name="account_set_password"),
-    path("password/reset/", entrance.PasswordResetView.as_view(), name="account_reset_password"),
+    path("password/reset/", auth.PasswordResetView.as_view(), name="account_reset_password"),
     path("password/reset/done/", stock.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]{1,15})-(?P<key>.+)/$",
-        entrance.PasswordResetFromKeyView.as_view(),
+        auth.PasswordResetFromKeyView.as_view(),
         name="account_reset_password_from_key",
     ),
     path("2fa/", mfa.index, name="mfa_index"),
-    path("2fa/authenticate/", entrance.SecondFactorView.as_view(), name="mfa_authenticate"),
+    path("2fa/authenticate/", auth.SecondFactorView.as_view(), name="mfa_authenticate"),
     path("2fa/totp/", include("allauth.mfa.totp.urls")),
     path("2fa/backup-codes/", include("allauth.mfa.recovery_codes.urls")),
 ]
@@ -46,5 +49,5 @@ _allauth = [
 urlpatterns = [
     path("accounts/", include((_ours, "accounts"))),
     path("accounts/", include(_allauth)),
-    path("admin/login/", entrance.admin_login, name="admin_login"),  # Ahead of admin's own.
+    path("admin/login/", auth.admin_login, name="admin_login"),  # Ahead of admin's own.
 ]

@@ -12,10 +12,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.cookies import Jar
-from accounts.guest_cookie import GUEST_COOKIE as GUEST_COOKIE
-from accounts.guest_cookie import read_guest_key
-from accounts.guest_cookie import sign_guest_key as sign_guest_key
+from accounts.cookies.guest import GUEST_COOKIE as GUEST_COOKIE
+from accounts.cookies.guest import read_guest_key
+from accounts.cookies.guest import sign_guest_key as sign_guest_key
+from accounts.cookies.jar import Jar
 from accounts.models import Player, User, visitor_key
 from core.db.queries import compiled_once
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import IntegrityError
 
-from accounts.sockets import VisitorConsumer
+from accounts.consumers import VisitorConsumer
 from core.broadcast import Message
 from core.db import probe
 from core.offload import pools

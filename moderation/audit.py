@@ -5,8 +5,8 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.db import connection
 
-from accounts.lookalikes import name_key
 from accounts.models import User
+from accounts.names.lookalikes import name_key
 from core.text import BYTE_ORDER_MARK, JOINERS
 from moderation.models import LONGEST_REASON, Act, AuditRecord
 from moderation.subjects import Subject

@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.forms import bound
 from accounts.models import Player, User
-from accounts.returning import return_path
-from accounts.views.forms import bound
+from accounts.redirects import return_path
 from accounts.visitors import ensure_player, player_of, visitor_of
 from core.addresses import client_address
 from core.ratelimits import allow

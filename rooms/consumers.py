@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from accounts.sockets import VisitorConsumer
+from accounts.consumers import VisitorConsumer
 from accounts.visitors import Visitor
 from core.broadcast import Message
 from core.offload import pools

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 
-from accounts.sockets import VisitorConsumer
+from accounts.consumers import VisitorConsumer
 from accounts.visitors import Visitor, find_player
 from core import broadcast
 from core.broadcast import Message

@@ -4,14 +4,14 @@ from django.forms import BaseForm, BoundField
 from django.template import RequestContext
 from django.utils.http import urlencode
 
-from accounts import returning
+from accounts import redirects
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def return_path(context: RequestContext) -> str:
-    return returning.return_path(context.request)
+    return redirects.return_path(context.request)
 
 
 @register.simple_tag(takes_context=True)

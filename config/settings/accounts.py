@@ -23,18 +23,18 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
-SESSION_ENGINE = "accounts.sessions"
+SESSION_ENGINE = "accounts.auth.sessions"
 # A streak should not end at a sign-in page.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 GUEST_DAYS = environment.number("BEACONFIELD_GUEST_DAYS", 90, least=1)
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.auth.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "accounts.forms.entrance.SignupForm",
-    "login": "accounts.forms.entrance.LoginForm",
-    "change_password": "accounts.forms.entrance.ChangePasswordForm",
-    "reset_password": "accounts.forms.entrance.ResetPasswordForm",
-    "reset_password_from_key": "accounts.forms.entrance.ResetPasswordKeyForm",
+    "signup": "accounts.auth.forms.SignupForm",
+    "login": "accounts.auth.forms.LoginForm",
+    "change_password": "accounts.auth.forms.ChangePasswordForm",
+    "reset_password": "accounts.auth.forms.ResetPasswordForm",
+    "reset_password_from_key": "accounts.auth.forms.ResetPasswordKeyForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
@@ -58,11 +58,11 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "100/5m/ip",
 }
 
-MFA_ADAPTER = "accounts.adapter.SecondFactorAdapter"
+MFA_ADAPTER = "accounts.auth.adapter.SecondFactorAdapter"
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_FORMS = {
-    "authenticate": "accounts.forms.entrance.SecondFactorForm",
-    "activate_totp": "accounts.forms.entrance.ActivateSecondFactorForm",
+    "authenticate": "accounts.auth.forms.SecondFactorForm",
+    "activate_totp": "accounts.auth.forms.ActivateSecondFactorForm",
 }
 MFA_TOTP_ISSUER = "Beaconfield"
 MFA_TOTP_TOLERANCE = 1  # A code typed as it changes still counts.

@@ -14,7 +14,7 @@ from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 
 from accounts.models import User
-from accounts.returning import is_on_this_site
+from accounts.redirects import is_on_this_site
 from moderation import rights
 from moderation.admin.deeds import Deed
 from moderation.admin.dossier import dossier

@@ -13,8 +13,8 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from accounts.lookalikes import name_key
 from accounts.models import Player, User
+from accounts.names.lookalikes import name_key
 from core.text import tidy_title
 
 PAGES_AHEAD = 9

@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.http import HttpRequest
 
-from accounts.lookalikes import name_key
 from accounts.models import User
+from accounts.names.lookalikes import name_key
 from core.refusals import Refusal
 from moderation.admin import deeds
 from moderation.admin.desk import Desk

@@ -10,8 +10,8 @@ from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr, pluralize
 from django.utils.timesince import timesince
 
-from accounts.lookalikes import name_key
 from accounts.models import User
+from accounts.names.lookalikes import name_key
 from accounts.visitors import player_of
 from games import days
 from games.models import Standing

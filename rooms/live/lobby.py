@@ -3,7 +3,7 @@
 from django.db.models import Count, Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
-from accounts.sockets import VisitorConsumer
+from accounts.consumers import VisitorConsumer
 from core.offload import pools
 from core.realtime.frames import encode
 from core.realtime.lifecycle import in_every_worker

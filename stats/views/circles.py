@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
-from accounts.returning import return_path
+from accounts.redirects import return_path
 from core.refusals import Refusal
 from games.engine import LEVELS
 from stats import circles, services

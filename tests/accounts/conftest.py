@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from accounts import hooks
-from tests.accounts.helpers import make_user, sign_in
 from tests.accounts.smtp import MailServer
+from tests.accounts.support import make_user, sign_in
 
 
 @pytest.fixture

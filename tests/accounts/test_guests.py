@@ -16,7 +16,7 @@ from accounts.models import Player
 from accounts.preferences import preferences_of
 from accounts.visitors import Visitor, ensure_player, find_player, visitor_of_cookies
 from core.realtime.consumers import Close
-from tests.accounts.helpers import (
+from tests.accounts.support import (
     at_once,
     cookies,
     make_user,

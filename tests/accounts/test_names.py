@@ -9,11 +9,11 @@ from django.db import IntegrityError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.lookalikes import name_key, skeleton, tidy_name
 from accounts.models import User
-from accounts.names import check_spelling
+from accounts.names.lookalikes import name_key, skeleton, tidy_name
+from accounts.names.rules import check_spelling
 from accounts.services import clean_name
-from tests.accounts.helpers import make_user, sign_in, sign_up, text, visitor
+from tests.accounts.support import make_user, sign_in, sign_up, text, visitor
 
 pytestmark = pytest.mark.django_db
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
-from accounts import credentials
-from accounts.forms.preferences import PreferencesForm
+from accounts.auth import credentials
 from accounts.models import Player
 from accounts.preferences import Preferences, preferences_of
-from tests.accounts.helpers import make_user, play_as_guest, sign_in, text
+from accounts.preferences.forms import PreferencesForm
+from tests.accounts.support import make_user, play_as_guest, sign_in, text
 
 pytestmark = pytest.mark.django_db
 
@@ -63,7 +63,7 @@ def test_a_setting_that_no_longer_exists_is_ignored():
 
 
 def test_one_address_cannot_make_guests_without_end(monkeypatch):
-    monkeypatch.setattr("accounts.views.visitor.NEW_GUESTS_AN_HOUR", 2)
+    monkeypatch.setattr("accounts.preferences.views.NEW_GUESTS_AN_HOUR", 2)
     assert [Client().post(SETTINGS, ALL_CHANGED).status_code for _ in range(3)] == [302, 302, 429]
 
 

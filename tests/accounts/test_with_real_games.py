@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts import jobs
 from accounts.models import Player
 from games.models import Game
-from tests.accounts.helpers import PASSWORD, play_as_guest, sign_in, sign_up, text
+from tests.accounts.support import PASSWORD, play_as_guest, sign_in, sign_up, text
 from tests.games.support import lose, start, win
 
 pytestmark = pytest.mark.django_db

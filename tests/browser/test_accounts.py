@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts import services
-from accounts.credentials import reset_link
+from accounts.auth.credentials import reset_link
 from accounts.models import Player, User
 from accounts.preferences import Preferences, preferences_of
-from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_code, make_user
 from tests.accounts.smtp import MailServer
+from tests.accounts.support import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_code, make_user
 from tests.browser import table
 from tests.support.browser import assert_accessible
 

@@ -5,7 +5,7 @@ from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from accounts.credentials import reset_link
+from accounts.auth.credentials import reset_link
 from accounts.models import User
 
 

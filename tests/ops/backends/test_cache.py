@@ -6,7 +6,7 @@ from django.core.cache import cache as default_cache
 
 from core.ratelimits import allow
 from ops.backends.redis_cache import SharedCache
-from tests.accounts.helpers import at_once
+from tests.accounts.support import at_once
 
 
 def shared(server):

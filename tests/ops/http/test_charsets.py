@@ -9,7 +9,7 @@ from django.test import RequestFactory
 
 from accounts.models import User
 from ops.http.charsets import readable_forms
-from tests.accounts.helpers import PASSWORD
+from tests.accounts.support import PASSWORD
 from tests.support.server import fetch
 
 TOKEN = "a" * 32

@@ -11,7 +11,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 from playwright.sync_api import expect
 
-from tests.accounts.helpers import PASSWORD, twice
+from tests.accounts.support import PASSWORD, twice
 from tests.browser import table
 from tests.browser.test_accounts import sign_up
 from tests.games.support import playing

@@ -19,18 +19,18 @@ from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts import credentials
-from accounts.adapter import mail_failed
-from accounts.forms.entrance import (
+from accounts.auth import credentials
+from accounts.auth.adapter import mail_failed
+from accounts.auth.forms import (
     WRONG_CODE,
     RecoverForm,
     ResetPasswordForm,
     ResetPasswordKeyForm,
     SignupForm,
 )
+from accounts.forms import bound
 from accounts.models import User
-from accounts.returning import return_path
-from accounts.views.forms import bound
+from accounts.redirects import return_path
 
 
 def _show_recovery_code(request: HttpRequest, code: str) -> None:

@@ -11,7 +11,7 @@ from accounts import jobs, services
 from accounts.models import Player, User, not_suspended
 from accounts.visitors import Suspended, visitor_of_cookies
 from core.realtime.consumers import Close
-from tests.accounts.helpers import (
+from tests.accounts.support import (
     PASSWORD,
     at_once,
     cookies,

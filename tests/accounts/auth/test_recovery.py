@@ -8,10 +8,11 @@ from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from accounts import credentials, services
+from accounts import services
+from accounts.auth import credentials
 from accounts.models import User
 from core.realtime.consumers import Close
-from tests.accounts.helpers import (
+from tests.accounts.support import (
     NEW_PASSWORD,
     PASSWORD,
     app_code,

@@ -12,8 +12,8 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.urls import reverse
 
-from accounts.lookalikes import tidy_name
 from accounts.models import User
+from accounts.names.lookalikes import tidy_name
 
 # Crockford's base 32 leaves out the letters that are misread from paper.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -2,16 +2,16 @@
 
 import json
 
-from accounts.views import visitor
+from accounts.preferences import views
 from rooms.codes import MISSES_A_MINUTE
-from tests.accounts.helpers import sign_in
+from tests.accounts.support import sign_in
 from tests.games.support import guest_cookies
 
 HOME, ELSEWHERE = "2001:db8:0:1::{}", "2001:db8:0:2::1"
 
 
 def test_new_guests_are_counted_by_network(client, db, monkeypatch):
-    monkeypatch.setattr(visitor, "NEW_GUESTS_AN_HOUR", 1)
+    monkeypatch.setattr(views, "NEW_GUESTS_AN_HOUR", 1)
 
     def save(address):
         client.cookies.clear()

@@ -1,10 +1,10 @@
 import pytest
 from django.test import Client
 
-from accounts.forms.entrance import SignupForm
+from accounts.auth.forms import SignupForm
 from accounts.models import User
 from core.realtime.consumers import Close
-from tests.accounts.helpers import (
+from tests.accounts.support import (
     NEW_PASSWORD,
     PASSWORD,
     make_user,

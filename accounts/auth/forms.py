@@ -10,8 +10,8 @@ from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from accounts.credentials import holder_of_code
-from accounts.forms.fields import (
+from accounts.auth.credentials import holder_of_code
+from accounts.forms import (
     NAME_HELP,
     PASSWORD_HELP,
     VERBATIM,
@@ -21,8 +21,8 @@ from accounts.forms.fields import (
     password_field,
     word_new_password,
 )
-from accounts.lookalikes import name_key
 from accounts.models import User
+from accounts.names.lookalikes import name_key
 from core.addresses import client_address
 from core.ratelimits import allow
 

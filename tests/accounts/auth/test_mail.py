@@ -9,7 +9,7 @@ from django.test import Client
 
 from accounts.models import User
 from core.realtime.consumers import Close
-from tests.accounts.helpers import (
+from tests.accounts.support import (
     NEW_PASSWORD,
     PASSWORD,
     make_user,

@@ -8,7 +8,7 @@ from django.test import Client
 from accounts.models import User
 from config.settings.passwords import PASSWORD_HASHERS
 from core.offload import pools
-from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, sign_in, sign_up, twice
+from tests.accounts.support import NEW_PASSWORD, PASSWORD, sign_in, sign_up, twice
 from tests.ops.installation import NO_POSTGRES, Installation
 
 OWASP = "argon2$argon2id$v=19$m=19456,t=2,p=1$"

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from accounts.cookies import site_id
+from accounts.cookies.jar import site_id
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def id_of(settings, monkeypatch, tmp_path):
         settings.DATA_DIR = tmp_path / data
         (settings.DATA_DIR / "postgres").mkdir(parents=True, exist_ok=True)
         database = SimpleNamespace(settings_dict={"NAME": "postgres", "HOST": host})
-        monkeypatch.setattr("accounts.cookies.connection", database)
+        monkeypatch.setattr("accounts.cookies.jar.connection", database)
         return site_id.__wrapped__()
 
     return find

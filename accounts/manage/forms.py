@@ -5,7 +5,7 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from django import forms
 
-from accounts.forms.fields import NAME_HELP, AddressField, name_field, password_field
+from accounts.forms import NAME_HELP, AddressField, name_field, password_field
 from accounts.models import User
 
 

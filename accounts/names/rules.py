@@ -10,7 +10,7 @@ from itertools import groupby
 
 from django.core.exceptions import ValidationError
 
-from accounts.lookalikes import skeleton, tidy_name
+from accounts.names.lookalikes import skeleton, tidy_name
 from core.text import JOINERS
 
 LONGEST_NAME = 30

@@ -1,12 +1,13 @@
-"""Fields that several forms share."""
+"""What several forms share."""
 
 from typing import Any
 
 from allauth.account.fields import PasswordField
 from django import forms
+from django.http import HttpRequest, QueryDict
 
-from accounts.lookalikes import tidy_name
-from accounts.names import LONGEST_NAME
+from accounts.names.lookalikes import tidy_name
+from accounts.names.rules import LONGEST_NAME
 from core.text import BYTE_ORDER_MARK
 
 LONGEST_TYPED = 200  # Before tidying, which is not free.
@@ -52,3 +53,8 @@ def word_new_password(form: forms.BaseForm, label: str) -> None:
     form.fields["password1"].label = label
     form.fields["password1"].help_text = PASSWORD_HELP
     form.fields["password2"].label = f"{label} again"
+
+
+def bound(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to. An empty POST is bound too, and gets its errors."""
+    return request.POST if request.method == "POST" else None

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse, SimpleCookie
 
-from accounts.cookies import MARK, SPARE, Jar, site_id
+from accounts.cookies.jar import MARK, SPARE, Jar, site_id
 
 
 def _is_form(request: HttpRequest) -> bool:
@@ -25,7 +25,7 @@ class OwnCookiesMiddleware(SessionMiddleware):
             # A form from another site comes without cookies, which hides whose the plain ones are.
             response.cookies.clear()
         if response.cookies:  # An answer that sets none may be cached, and must stay so.
-            (_shelve_aside if jar.ending else _claim_plain_names)(jar, response)
+            (_add_suffix if jar.suffix else _claim_plain_names)(jar, response)
         return response
 
 
@@ -36,15 +36,15 @@ def _claim_plain_names(jar: Jar, response: HttpResponse) -> None:
             _keep(response, name + SPARE, value)
 
 
-def _shelve_aside(jar: Jar, response: HttpResponse) -> None:
+def _add_suffix(jar: Jar, response: HttpResponse) -> None:
     if not jar.is_marked:
         for name in jar.own.keys() - response.cookies.keys():
             _keep(response, name, jar.own[name])
     _keep(response, MARK, site_id())
     plain, response.cookies = response.cookies, SimpleCookie()
     for name, cookie in plain.items():
-        renamed = response.cookies[name + jar.ending] = cookie.copy()
-        renamed.set(name + jar.ending, cookie.value, cookie.coded_value)
+        renamed = response.cookies[name + jar.suffix] = cookie.copy()
+        renamed.set(name + jar.suffix, cookie.value, cookie.coded_value)
     # This may be a program with a lapsed session, which needs the plain token to sign in again.
     token = settings.CSRF_COOKIE_NAME
     if token in plain and not (jar.is_marked or jar.all.keys() & {MARK, token}):

@@ -14,9 +14,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from accounts.lookalikes import name_key
 from accounts.models import User
-from accounts.returning import is_on_this_site
+from accounts.names.lookalikes import name_key
+from accounts.redirects import is_on_this_site
 from accounts.services import clean_name
 from accounts.visitors import suspension_notice
 from core.addresses import client_address

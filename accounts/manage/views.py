@@ -17,11 +17,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import credentials, services
-from accounts.adapter import mail_failed
-from accounts.forms.manage import EmailForm, NameForm, PasswordCheckForm
+from accounts import services
+from accounts.auth import credentials
+from accounts.auth.adapter import mail_failed
+from accounts.forms import bound
+from accounts.manage.forms import EmailForm, NameForm, PasswordCheckForm
 from accounts.models import User
-from accounts.views.forms import bound
 from core.ratelimits import allow
 
 EMAIL_CHANGES_AN_HOUR = 5

@@ -1,0 +1,1 @@
+"""Signing up and in, passwords, sessions, and the ways back into an account."""

@@ -1,0 +1,1 @@
+"""The account's own pages: its name, email, privacy, export and deletion."""
