@@ -14,9 +14,21 @@ from accounts.names.lookalikes import name_key, skeleton, tidy_name
 from accounts.names.rules import check_not_reserved, check_spelling
 from accounts.preferences import Preferences, preferences_of
 from accounts.visitors import Visitor, ensure_player
+from core.db.queries import compiled_once
 from core.realtime.consumers import Close, close_sockets
 
 RENAME_EVERY = timedelta(days=7)
+
+
+@compiled_once
+def _locked_ids(player_id: int) -> models.QuerySet[Player, int]:
+    locked = Player.objects.filter(pk=player_id).select_for_update(no_key=True)
+    return locked.values_list("pk", flat=True)
+
+
+def lock_player(player_id: int | None) -> bool:
+    """Wait for the player's games to be recorded. Return False if there is no such player."""
+    return player_id is not None and bool(_locked_ids(player_id))
 
 
 def clean_name(text: str, *, owner: User | None = None) -> str:

@@ -58,9 +58,10 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
 
     from accounts.models import Player
     from games.days import today
-    from stats import bands, leaderboards, ledger
+    from stats.leaderboards import bands, keys
+    from stats.leaderboards.queries import PAGE_SIZE, place_of
     from stats.models import UNRANKED
-    from stats.standings import PAGE_SIZE, place_of
+    from stats.recording import store
 
     use(database)
     schema.migrate()
@@ -69,13 +70,13 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
         cursor.execute("SET session_replication_role = replica")  # No check of each foreign key.
         cursor.execute(script.format(players=games // GAMES_A_PLAYER, unranked=UNRANKED))
         cursor.execute("RESET session_replication_role")
-        ledger.rebuild(player_id=1)
+        store.rebuild(player_id=1)
         bands.recount()
         cursor.execute("VACUUM ANALYZE")
     player = Player.objects.get(pk=1)
     client = Client(headers={"host": "localhost"})
     client.force_login(player.user)  # type: ignore[arg-type]
-    row, _ = place_of(leaderboards.times("easy", "classic", leaderboards.Period.ALL, today()), 1)
+    row, _ = place_of(keys.times("easy", "classic", keys.Period.ALL, today()), 1)
     assert row is not None
     old_game = player.games.order_by("started_at")[100]
     return client, {

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.services import lock_player
 from core import broadcast
 from core.db.queries import compiled_once
 from games import hooks
@@ -54,19 +55,9 @@ def take_over_clock(*, game: Game, last_entry_at: int) -> None:
 
 
 @compiled_once
-def _locked_players(player_id: int) -> QuerySet[Player, int]:
-    locked = Player.objects.filter(pk=player_id).select_for_update(no_key=True)
-    return locked.values_list("pk", flat=True)
-
-
-@compiled_once
 def _running_in_slot(player_id: int, slot: str) -> QuerySet[Game, UUID]:
     running = Game.objects.filter(player=player_id, slot=slot, status=Outcome.PLAYING)
     return running.values_list("pk", flat=True)
-
-
-def _lock_player(player_id: int | None) -> bool:
-    return player_id is not None and bool(_locked_players(player_id))
 
 
 def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
@@ -75,12 +66,12 @@ def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
     if (unlocked := known or running.first()) is None:
         return None
     MODES[unlocked.mode].lock(unlocked)
-    _lock_player(unlocked.player_id)
+    lock_player(unlocked.player_id)
     if game := running.select_for_update().first():
         if game.has_board_of(unlocked):
             game.board = unlocked.board
         if game.player_id != unlocked.player_id:  # A guest has been merged into an account.
-            _lock_player(game.player_id)
+            lock_player(game.player_id)
     return game
 
 
@@ -97,7 +88,7 @@ def start_game(
 
     An id that is taken raises `IntegrityError`, and changes nothing.
     """
-    if player and not _lock_player(player.pk):
+    if player and not lock_player(player.pk):
         raise Player.DoesNotExist("The player was merged or deleted.")
     now = started_at or timezone.now()
     game = Game(

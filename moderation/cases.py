@@ -9,17 +9,17 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.services import lock_player
 from games.models import Game, Standing
 from moderation.audit import clean_words
 from moderation.models import LONGEST_STATEMENT, Act, Case, Notice, Report, Topic
 from moderation.subjects import Named, Subject, is_result, subject_of
-from stats import ledger
 
 
 def locked(game: Game) -> Game:
     """Return a finished game as it stands now, and keep it so until the transaction ends."""
     if game.player_id:
-        ledger.lock(game.player_id)
+        lock_player(game.player_id)
     if fresh := Game.objects.select_related("player__user", "daily").filter(pk=game.pk).first():
         return fresh
     raise ValidationError("That game was deleted with its player's account.")
@@ -32,7 +32,7 @@ def case_about(subject: Subject) -> QuerySet[Case]:
 def open_case(subject: Subject) -> Case:
     """Put a thing in the queue. One that is waiting already keeps its place."""
     if subject.player:
-        ledger.lock(subject.player.pk)
+        lock_player(subject.player.pk)
     facts = {"title": subject.title, "player": subject.player, "game": subject.game}
     case, _ = Case.objects.update_or_create(facts, topic=subject.topic, subject_id=subject.id)
     if not case.is_open:

@@ -23,7 +23,7 @@ from moderation.models import Act, AuditRecord, Check
 from moderation.subjects import subject_of
 from replays.reviews import review_of
 from rooms.models import Round
-from stats.ranking import counts_for_stars, why_never_ranked
+from stats.leaderboards.ranking_rules import counts_for_stars, why_never_ranked
 from stats.services import set_standing
 
 logger = logging.getLogger(__name__)

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts import services as accounts
 from accounts.models import Player, User
+from accounts.services import lock_player
 from games import services as games
 from games.dealing import centre
 from games.models import DailyBoard, Game, Standing, Style
@@ -24,8 +25,8 @@ from moderation.models import Act, Case
 from moderation.subjects import Named, Subject, is_result, subject_of
 from rooms import services as rooms
 from rooms.models import Room
-from stats import ledger
 from stats import services as stats
+from stats.groups import services as groups
 from stats.models import Group
 
 
@@ -121,10 +122,10 @@ def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
     noun = "player" if isinstance(thing, User) else before.topic
     name = name or f"{noun.title()} {100_000 + secrets.randbelow(900_000)}"
     if isinstance(thing, User):
-        ledger.lock(thing.player.pk)
+        lock_player(thing.player.pk)
         accounts.rename(user=thing, name=name)
     elif isinstance(thing, Group):
-        stats.rename_group(group=thing, name=name)
+        groups.rename_group(group=thing, name=name)
     else:
         rooms.rename_room(room=thing, name=name)
     if (after := subject_of(thing)).title == before.title:
@@ -184,7 +185,7 @@ def forfeit(*, daily: DailyBoard, by: User) -> None:
     """Give up one's own first attempt, begun or not, which ends the Daily's secret."""
     rights.require(by, rights.REVIEW)
     player = Player.objects.select_related("user").get(user=by)
-    ledger.lock(player.pk)
+    lock_player(player.pk)
     if not daily_is_secret(daily, player):
         raise ValidationError("This Daily is no secret from you, so there is nothing to forfeit.")
     board = daily.board

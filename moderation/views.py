@@ -29,7 +29,7 @@ from moderation.models import Act, AuditRecord, Case, Check, Notice, Topic
 from moderation.subjects import Named, subject_of
 from rooms.codes import find_room
 from rooms.models import Kind, Round
-from stats.circles import groups_of
+from stats.groups.services import groups_of
 from stats.models import UNRANKED, Placing
 
 REPORTS_AN_HOUR = 10

@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 
 # Each registers itself: a mode, recorders and hooks.
-PLUGGED_IN = ("expedition", "recorders")
+PLUGGED_IN = ("modes", "receivers", "exports")
 
 
 class StatsConfig(AppConfig):

@@ -1,6 +1,6 @@
 """What games have earned, and who competes with whom.
 
-`Totals`, `Platform`, `StreakDay`, `Placing` and `Band` follow from the games. Only `stats.ledger`
+`Totals`, `Platform`, `StreakDay`, `Placing` and `Band` follow from the games. Only `stats.recording.store`
 writes them, and `rebuild_stats` makes them again.
 """
 
@@ -137,7 +137,7 @@ def new_invite() -> str:
 
 
 class Group(models.Model):
-    """A private circle, such as a family or an office. Only its members can see it."""
+    """A family, a class or an office. Only its members can see it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=LONGEST_GROUP_NAME)

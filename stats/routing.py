@@ -1,5 +1,5 @@
 from django.urls import path
 
-from stats.live import LeaderboardConsumer
+from stats.leaderboards.feeds import LeaderboardConsumer
 
 websocket_urlpatterns = [path("ws/leaderboard/", LeaderboardConsumer.as_asgi())]

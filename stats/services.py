@@ -3,12 +3,13 @@
 from django.db import transaction
 
 from accounts.models import Player
+from accounts.services import lock_player
 from core import broadcast
-from core.text import clean_title
 from games.models import DailyBoard, Game, Standing
 from rooms.results import follow_ruling
-from stats import bands, leaderboards, ledger
-from stats.models import LONGEST_GROUP_NAME, Group
+from stats.leaderboards import bands, keys
+from stats.models import Group
+from stats.recording import store
 
 
 @transaction.atomic
@@ -17,13 +18,13 @@ def set_standing(*, game: Game, standing: str) -> bool:
     standing = Standing(standing)
     stored = Game.objects.filter(pk=game.pk)
     if player_id := stored.values_list("player", flat=True).first():
-        ledger.lock(player_id)
+        lock_player(player_id)
     changed = bool(stored.exclude(standing=standing).update(standing=standing))
     game.standing = standing
     # Asked again, since a guest may have been merged into an account while we waited.
     if changed and (player_id := stored.values_list("player", flat=True).first()):
         follow_ruling(game=game)
-        ledger.rebuild(player_id=player_id)
+        store.rebuild(player_id=player_id)
     return changed
 
 
@@ -32,21 +33,15 @@ def set_voided(*, daily: DailyBoard, voided: bool) -> bool:
     """Take a Daily's ranking away, or give it back. Return False if that was so already."""
     changed = DailyBoard.objects.filter(pk=daily.pk).exclude(voided=voided).update(voided=voided)
     daily.voided = voided
-    board = leaderboards.daily(daily.date, daily.level)
-    broadcast.publish_on_commit(leaderboards.topic_of(board.key), {})
+    board = keys.daily(daily.date, daily.level)
+    broadcast.publish_on_commit(keys.topic_of(board.key), {})
     return bool(changed)
-
-
-def rename_group(*, group: Group, name: str) -> bool:
-    """Give a group a new name, or raise `ValidationError`. Return False if it had that name."""
-    group.name = clean_title(name, longest=LONGEST_GROUP_NAME)
-    return bool(Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name))
 
 
 def refresh_leaderboards(*, player_id: int, joined: Group | None = None) -> None:
     """After the commit, have open leaderboards look again at a player's name and company."""
     prompt = {"player": player_id, "group": str(joined.pk) if joined else None}
-    broadcast.publish_on_commit(leaderboards.EVERY_BOARD, prompt)
+    broadcast.publish_on_commit(keys.EVERY_BOARD, prompt)
 
 
 def rebuild_stats() -> int:
@@ -55,4 +50,4 @@ def rebuild_stats() -> int:
     It takes one player at a time, so the site can stay up.
     """
     players = list(Player.objects.order_by("pk").values_list("pk", flat=True))
-    return sum(ledger.rebuild(player_id=player_id) for player_id in players) + bands.recount()
+    return sum(store.rebuild(player_id=player_id) for player_id in players) + bands.recount()

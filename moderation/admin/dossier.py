@@ -11,8 +11,8 @@ from games.models import DailyBoard, Game
 from games.visibility import Sight, daily_is_secret, sight
 from moderation.models import AuditRecord, Case, Check, Report
 from moderation.subjects import Subject, subject_of, thing_of
+from stats.leaderboards.ranking_rules import why_not_ranked
 from stats.models import Totals
-from stats.ranking import why_not_ranked
 
 RECENT = 12
 MOST_REPORTS = 50

@@ -16,8 +16,8 @@ from games.engine import LEVELS, Level, classic_board, no_guess_board
 from games.models import CUSTOM, Game, Style
 from games.modes import Deal, first_open
 from games.modes.daily import daily_board, daily_slot
-from stats.demo.play import Habits, play
-from stats.expedition import stair_of
+from stats.demo.bot import Habits, play
+from stats.expedition.platforms import stair_of
 
 STONES = (
     *("Agate", "Amber", "Basalt", "Beryl", "Chalk", "Cinnabar", "Cobble", "Coral", "Dolomite"),

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from django import template
 
-from stats import figures
-from stats.standings import game_url
+from stats import formatting
+from stats.leaderboards.queries import game_url
 
 register = template.Library()
 
@@ -15,7 +15,7 @@ NOTHING = "–"
 
 @register.filter
 def clock(ms: object, digits: int = 3) -> str:
-    return figures.clock(ms, digits=digits) if isinstance(ms, int) else NOTHING
+    return formatting.clock(ms, digits=digits) if isinstance(ms, int) else NOTHING
 
 
 @register.filter

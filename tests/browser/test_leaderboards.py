@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from accounts import services as accounts
 from games.models import Standing
-from stats import circles
+from stats.groups import follows, services
 from stats.services import set_standing
 from tests.games.support import lose, make_player, start, win
 from tests.stats.support import ago, start_daily, start_platform
@@ -108,9 +108,9 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
         win(start_platform(player, 2), hinted=True)
         for level in ("easy", "medium", "hard"):
             win(start(player, level=level), ms=40_000 * n)
-    group = circles.create_group(owner=ada, name="Family")
-    circles.join_group(group=group, player=bo)
-    circles.follow(follower=ada, followed=bo)
+    group = services.create_group(owner=ada, name="Family")
+    services.join_group(group=group, player=bo)
+    follows.follow(follower=ada, followed=bo)
     page = new_page(user=ada.user, **look)
     boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/")
     for path in (

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from games.models import Game, Standing
 from moderation import cases, services
-from stats import circles
+from stats.groups import services as groups
 from tests.browser.table import settled, win_by_clicking
 from tests.games.support import make_player, start, win
 from tests.moderation.players import fresh_board, layout_knower
@@ -157,8 +157,8 @@ def test_moderations_pages_are_accessible_and_fit_the_window(new_page, settings,
     services.disqualify(game=out, by=mona, reason="No hand is that fast.")
     cases.report(thing=held, reporter=bob, text="Look at the pace.")
     cases.appeal(game=out, text="It was me.")
-    group = circles.create_group(owner=bob, name="The Sappers")
-    circles.join_group(group=group, player=ada)
+    group = groups.create_group(owner=bob, name="The Sappers")
+    groups.join_group(group=group, player=ada)
     paths = {
         ada.user: [
             *(f"/games/{game.pk}/appeal/" for game in (held, out)),

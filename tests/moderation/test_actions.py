@@ -14,9 +14,9 @@ from games.models import Game, Standing
 from moderation import cases, services
 from moderation.models import AuditRecord, Case, DailyResult, Notice
 from rooms.models import Room
-from stats import circles
+from stats.groups import services as groups
+from stats.leaderboards.ranking_rules import why_not_ranked
 from stats.models import Platform, StreakDay, Totals
-from stats.ranking import why_not_ranked
 from tests.games.support import lose, start, win
 from tests.moderation.support import (
     act,
@@ -105,7 +105,7 @@ def test_a_suspended_players_next_sign_in_says_why(desk, ada, client):
 
 
 def test_renaming_closes_the_case_and_tells_the_owner_and_the_reporter(desk, ada, bob):
-    for thing in (ada.user, circles.create_group(owner=ada, name="Rude"), make_room(ada, "Rude")):
+    for thing in (ada.user, groups.create_group(owner=ada, name="Rude"), make_room(ada, "Rude")):
         cases.report(thing=thing, reporter=bob, text="")
         act(desk, "rename", Case.objects.get(closed_at=None), name="  Polite ")
         thing.refresh_from_db()
@@ -137,9 +137,9 @@ def test_closing_a_room_closes_its_case(desk, ada, bob):
 
 
 def test_a_case_whose_group_has_gone_can_be_cleared_and_renames_nobody(desk, ada, bob):
-    group = circles.create_group(owner=ada, name="Rude")
+    group = groups.create_group(owner=ada, name="Rude")
     cases.report(thing=group, reporter=bob, text="")
-    circles.delete_group(group=group)
+    groups.delete_group(group=group)
     case = Case.objects.get()
     assert "It no longer exists" in desk.get(admin_url(case)).text
     assert "applies to none" in act(desk, "rename", case).text

@@ -7,11 +7,10 @@ from functools import partial
 import pytest
 from django.db import connection, transaction
 
-from accounts.services import set_private
+from accounts.services import lock_player, set_private
 from games.models import Game, Standing
 from moderation import services
 from moderation.admin import deeds
-from stats import ledger
 from stats.services import rebuild_stats
 from tests.games.support import start, win
 from tests.moderation.support import act, acts, ranked_games
@@ -33,7 +32,7 @@ def keeping_waiting(call, *, on):
     """Hold a player's lock, as their finishing game does, with `call` stuck behind it."""
     with ThreadPoolExecutor(1) as thread:
         with transaction.atomic():
-            ledger.lock(on.pk)
+            lock_player(on.pk)
             outcome = thread.submit(at_once, call)
             wait_until(somebody_waits)
             yield

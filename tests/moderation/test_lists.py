@@ -9,7 +9,7 @@ from games.models import DailyBoard, Game
 from moderation import cases
 from moderation.models import AuditRecord, Case, DailyResult
 from rooms.models import Room
-from stats import circles
+from stats.groups import services
 from stats.models import Group
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import act, admin_url, listed, make_room
@@ -74,7 +74,7 @@ def test_odd_searches_and_addresses_break_no_list(desk, model):
 def fill(desk, name):
     player = make_player(name)
     win(start_daily(player))
-    circles.create_group(owner=player, name=name)
+    services.create_group(owner=player, name=name)
     cases.report(thing=player.user, reporter=make_player(f"{name} 2"), text="")
     act(desk, "suspend", player.user, term="1d")
 
@@ -110,7 +110,7 @@ def test_a_case_page_has_the_evidence_the_reports_and_the_players_history(desk, 
 
 
 def test_a_room_or_a_group_is_found_however_its_name_or_code_is_typed(desk, ada):
-    room, group = make_room(ada, "Café crew"), circles.create_group(owner=ada, name="Café crew")
+    room, group = make_room(ada, "Café crew"), services.create_group(owner=ada, name="Café crew")
     for typed in ("café  crew", "Café\xa0crew", "Cafe\u0301 crew"):
         assert (listed(desk, Room, q=typed), listed(desk, Group, q=typed)) == ([room], [group])
     for typed in ("bcd fgh", f"https://example.org{room.get_absolute_url()}"):

@@ -13,7 +13,7 @@ from moderation import cases
 from moderation.models import Case, Notice, Report
 from moderation.views import GUEST_REPORTS_AN_HOUR, REPORTS_AN_HOUR
 from rooms.codes import MISSES_A_MINUTE
-from stats import circles
+from stats.groups import services
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import (
     act,
@@ -28,8 +28,8 @@ from tests.stats.support import start_daily, start_platform, todays_daily
 
 
 def test_a_result_and_each_kind_of_name_can_be_reported_once(ada, bob):
-    group, room = circles.create_group(owner=ada, name="Rude"), make_room(ada, "Ruder")
-    circles.join_group(group=group, player=bob)
+    group, room = services.create_group(owner=ada, name="Rude"), make_room(ada, "Ruder")
+    services.join_group(group=group, player=bob)
     game, client = win(start(ada)), client_of(bob.user)
     paths = [f"game/{game.pk}", "player/aDa", f"group/{group.pk}", f"room/{room.code.lower()}"]
     pages = [f"/games/{game.pk}/", "/players/Ada/", f"/groups/{group.pk}/", f"/races/{room.code}/"]
@@ -57,7 +57,7 @@ def test_many_reports_share_a_case_and_only_a_new_one_reopens_it(desk, ada, bob)
 def test_what_a_player_cannot_see_they_cannot_report(ada, bob):
     client = client_of(bob.user)
     assert client.post(f"/report/game/{win(start_daily(ada)).pk}/").status_code == 403
-    group = circles.create_group(owner=ada, name="Secret")
+    group = services.create_group(owner=ada, name="Secret")
     for path in (f"group/{group.pk}", "player/Nobody", "player/%00", "room/NOSUCH"):
         assert client.post(f"/report/{path}/").status_code == 404
     assert not Case.objects.exists()

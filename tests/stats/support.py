@@ -7,9 +7,9 @@ from django.utils import timezone
 from games import days
 from games.engine.packing import pack_board
 from games.models import DailyBoard
-from stats import leaderboards
-from stats.leaderboards import Period
-from stats.standings import read_page
+from stats.leaderboards import keys
+from stats.leaderboards.keys import Period
+from stats.leaderboards.queries import read_page
 from tests.games.support import SMALL, level_board, start
 
 
@@ -53,11 +53,11 @@ def start_platform(player, number, **deal):
 
 
 def todays_daily(level="easy"):
-    return leaderboards.daily(days.today(), level)
+    return keys.daily(days.today(), level)
 
 
 def best_times(level="easy", period=Period.ALL, style="classic"):
-    return leaderboards.times(level, style, period, days.today())
+    return keys.times(level, style, period, days.today())
 
 
 def table(board, **options):

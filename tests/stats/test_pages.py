@@ -9,10 +9,11 @@ from accounts.exports import everything
 from accounts.visitors import GUEST_COOKIE, Visitor, ensure_player, sign_guest_key
 from games.engine.log import Entry, Kind
 from replays.figures import figures_of
-from stats import charts, circles
+from stats import api
+from stats.groups import follows, services
+from stats.leaderboards.queries import place_of
+from stats.profiles import charts
 from stats.services import set_standing
-from stats.standings import place_of
-from stats.views import api
 from tests.games.support import SMALL, end, lose, make_player, start, win
 from tests.rooms.support import game_of, make_room, run_race
 
@@ -48,11 +49,11 @@ QUERIES = {
 
 
 def test_each_page_takes_a_fixed_number_of_queries(client, ada, django_assert_max_num_queries):
-    group, game = circles.create_group(owner=ada, name="Family"), play_everything(ada, 90_000)[0]
+    group, game = services.create_group(owner=ada, name="Family"), play_everything(ada, 90_000)[0]
     for n in range(26):  # Enough to push her off the first page.
         other = make_player(f"Player {n}")
-        circles.join_group(group=group, player=other)
-        circles.follow(follower=ada, followed=other)
+        services.join_group(group=group, player=other)
+        follows.follow(follower=ada, followed=other)
         win(start_daily(other), ms=9000 + n)
         win(start(ada), ms=95_000)
     counts = {}
@@ -273,8 +274,8 @@ def test_the_spread_marks_where_my_daily_time_falls(ada):
 
 def test_the_export_has_statistics_follows_and_groups(ada):
     play_everything(ada, 9000)
-    circles.follow(follower=ada, followed=make_player("Bo"))
-    circles.create_group(owner=ada, name="Family")
+    follows.follow(follower=ada, followed=make_player("Bo"))
+    services.create_group(owner=ada, name="Family")
     exported = everything(ada)["statistics"]
     assert exported["following"] == ["Bo"]
     assert exported["groups"] == [{"name": "Family", "owner": True}]

@@ -1,0 +1,1 @@
+"""The Expedition's platforms and page. Its mode is in `stats.modes`."""

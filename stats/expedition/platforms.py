@@ -1,0 +1,34 @@
+"""The Expedition: twelve platforms, each unlocked by a win on the one below."""
+
+from dataclasses import dataclass
+
+from accounts.models import Player
+from games.engine import PLATFORMS
+from stats.models import Platform
+
+SUMMIT = len(PLATFORMS)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A platform as one player sees it."""
+
+    number: int
+    width: int
+    height: int
+    mines: int
+    locked: bool
+    best: Platform | None
+
+
+def stair_of(player: Player | None) -> list[Step]:
+    won = {platform.number: platform for platform in player.platforms.all()} if player else {}
+    reach = max(won, default=0) + 1
+    return [
+        Step(number, *size, locked=number > reach, best=won.get(number))
+        for number, size in enumerate(PLATFORMS, 1)
+    ]
+
+
+def stars_on(stair: list[Step]) -> int:
+    return sum(step.best.star for step in stair if step.best)

@@ -1,0 +1,42 @@
+"""The Expedition's stair, and the table of one platform."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.visitors import player_of
+from games.selectors import running_game
+from stats.expedition.platforms import stair_of, stars_on
+from stats.query_params import one_of
+from stats.view_helpers import options_of, page
+
+
+@page
+def expedition(request: HttpRequest) -> HttpResponse:
+    player = player_of(request)
+    stair, running = stair_of(player), running_game(player, "expedition")
+    asked = one_of(options_of(request), "platform", [str(step.number) for step in stair])
+    open_steps = [step for step in stair if not step.locked]
+    # The highest platform that is open; from the summit, the first that still has a star to give.
+    wanting = [step for step in open_steps[::-1] if not step.best]
+    wanting += [step for step in open_steps if step.best and not step.best.star]
+    upcoming = (wanting or stair[-1:])[0]
+    if running and running.platform:
+        upcoming = stair[running.platform - 1]
+    context = {
+        "stair": stair,
+        "stars": stars_on(stair),
+        "cleared": sum(step.best is not None for step in stair),
+        "upcoming": upcoming,
+        "running": running,
+    }
+    step = stair[int(asked) - 1] if asked else None
+    if step is None or step.locked:
+        return render(request, "stats/expedition.html", context | {"locked": step})
+    config = {
+        "width": step.width,
+        "height": step.height,
+        "mines": step.mines,
+        "start": {"mode": "expedition", "platform": step.number},
+        "game": str(running.pk) if running and running.platform == step.number else None,
+    }
+    return render(request, "stats/platform.html", context | {"step": step, "config": config})

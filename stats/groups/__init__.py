@@ -1,0 +1,1 @@
+"""Private groups, their monthly points, and following players."""

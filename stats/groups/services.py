@@ -1,0 +1,84 @@
+"""Private groups. Refusals are `ValidationError`s for the player."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import Player
+from accounts.services import lock_player
+from core.db.queries import compiled_once
+from core.text import clean_title
+from stats.models import LONGEST_GROUP_NAME, Group, Membership, new_invite
+from stats.services import refresh_leaderboards
+
+MOST_GROUPS = 20
+MOST_MEMBERS = 200
+
+
+def _groups_of(player_id: int) -> QuerySet[Group]:
+    return Group.objects.filter(memberships__player=player_id).order_by("name", "created_at")
+
+
+def groups_of(player: Player | None) -> QuerySet[Group]:
+    return _groups_of(player.pk) if player and not player.is_guest else Group.objects.none()
+
+
+list_groups = compiled_once(_groups_of)
+"""`groups_of`, by the player's id, for the page that everybody opens at once."""
+
+
+@transaction.atomic
+def create_group(*, owner: Player, name: str) -> Group:
+    group = Group.objects.create(owner=owner, name=clean_title(name, longest=LONGEST_GROUP_NAME))
+    join_group(group=group, player=owner)
+    return group
+
+
+@transaction.atomic
+def join_group(*, group: Group, player: Player) -> None:
+    lock_player(player.pk)
+    if not _locked(group).filter(invite=group.invite).first():
+        raise ValidationError("This invitation is no longer valid.")
+    if group.memberships.filter(player=player).exists():
+        return
+    if player.memberships.count() >= MOST_GROUPS:
+        raise ValidationError(f"You can be in at most {MOST_GROUPS} groups.")
+    if group.memberships.count() >= MOST_MEMBERS:
+        raise ValidationError(f"This group is full: it has {MOST_MEMBERS} members.")
+    Membership.objects.create(group=group, player=player)
+    refresh_leaderboards(player_id=player.pk, joined=group)
+
+
+@transaction.atomic
+def leave_group(*, group: Group, player: Player) -> None:
+    """An owner's place goes to the member of longest standing. The last to leave ends the group."""
+    current = _locked(group).first()
+    if current is None or not current.memberships.filter(player=player).delete()[0]:
+        return
+    heir = current.memberships.order_by("joined_at", "pk").first()
+    if heir is None:
+        current.delete()
+    elif current.owner_id == player.pk:
+        current.owner_id = heir.player_id
+        current.save(update_fields=["owner"])
+    refresh_leaderboards(player_id=player.pk)
+
+
+def reset_invite(*, group: Group) -> None:
+    group.invite = new_invite()
+    Group.objects.filter(pk=group.pk).update(invite=group.invite)
+
+
+def delete_group(*, group: Group) -> None:
+    Group.objects.filter(pk=group.pk).delete()
+    refresh_leaderboards(player_id=group.owner_id)
+
+
+def _locked(group: Group) -> QuerySet[Group]:
+    return Group.objects.filter(pk=group.pk).select_for_update()
+
+
+def rename_group(*, group: Group, name: str) -> bool:
+    """Give a group a new name, or raise `ValidationError`. Return False if it had that name."""
+    group.name = clean_title(name, longest=LONGEST_GROUP_NAME)
+    return bool(Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name))

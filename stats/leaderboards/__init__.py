@@ -1,0 +1,1 @@
+"""Which games rank, and reading and showing the tables."""

@@ -1,0 +1,132 @@
+"""Which view of a leaderboard someone asks for. Pages, the socket and the API all read it here."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from core.refusals import Refusal, choice_field, quoted, text_field, uuid_field
+from games import days
+from games.engine import LEVELS
+from games.models import Style
+from stats.leaderboards import keys
+from stats.leaderboards.keys import SUM, Kind, Leaderboard, Period
+from stats.models import Follow, Membership
+from stats.query_params import Options, day_of, level_of, one_of, tidied
+
+FOLLOWING = "following"
+LAST_PAGE = 1_000_000
+
+
+def _page_of(options: Options) -> int:
+    text = str(options.get("page", 1))
+    if text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= LAST_PAGE:
+        return int(text)
+    raise Refusal(
+        "malformed", f"page must be a whole number from 1 to {LAST_PAGE}, not {quoted(text)}."
+    )
+
+
+def _among_of(options: Options) -> str:
+    if "among" not in options:
+        return ""
+    if (text := text_field(options, "among")).lower() == FOLLOWING:
+        return FOLLOWING
+    try:
+        return str(uuid_field(options, "among"))
+    except Refusal:
+        wanted = f"{FOLLOWING} or a group's id"
+        raise Refusal("malformed", f"among must be {wanted}, not {quoted(text)}.") from None
+
+
+@dataclass(frozen=True)
+class Choice:
+    board: Leaderboard
+    among: str = ""
+    """Nothing for everybody, `FOLLOWING`, or a group's id."""
+    page: int = 1
+
+    @classmethod
+    def read(cls, kind: str, options: Options) -> "Choice":
+        options = tidied(options)
+        board = Leaderboard(Kind(choice_field({"board": kind}, "board", list(Kind))))
+        if board.kind is Kind.DAILY:
+            board = keys.daily(day_of(options), level_of(options))
+        elif board.kind is Kind.TIMES:
+            board = keys.times(
+                level_of(options, also=SUM),
+                one_of(options, "style", Style.values, Style.CLASSIC.value),
+                Period(one_of(options, "period", list(Period), Period.ALL)),
+                day_of(options),
+            )
+        return cls(board, _among_of(options), _page_of(options))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What `read` takes to make this choice again, on any day."""
+        board = self.board
+        return tidied(
+            {
+                "level": board.level,
+                "style": board.style,
+                "period": board.period,
+                "date": board.day and board.day.isoformat(),
+                "among": self.among,
+                "page": self.page if self.page > 1 else None,
+            }
+        )
+
+    @property
+    def is_current(self) -> bool:
+        period = self.board.period or Period.TODAY
+        return self.board.day in (None, period.first_day(days.today()))
+
+    def url(self, **changes: Any) -> str:
+        """Return this view's address, with some options changed. Today's has no date."""
+        undated = {"date": None} if self.is_current else {}
+        query = urlencode(tidied(self.options | undated | {"page": None} | changes))
+        return f"/leaderboards/{self.board.kind}/{'?' if query else ''}{query}"
+
+    @property
+    def title(self) -> str:
+        board = self.board
+        level = LEVELS[board.level].name if board.level in LEVELS else "Sum of the three levels"
+        return {
+            Kind.DAILY: f"{level} Daily, {self._when}",
+            Kind.TIMES: f"{level}, {board.style}, {self._when}",
+            Kind.STREAKS: "Longest daily streaks",
+            Kind.STARS: "Expedition stars",
+        }[board.kind]
+
+    @property
+    def _when(self) -> str:
+        day, period = self.board.day, self.board.period
+        if day is None:
+            return "all time"
+        if period is Period.MONTH:
+            return f"{day:%B %Y}"
+        return f"{'week of ' if period is Period.WEEK else ''}{day.day} {day:%B %Y}"
+
+
+NOT_A_MEMBER = "There is no such group, or you are not in it."
+
+
+def players_among(choice: Choice, viewer_id: int | None) -> frozenset[int] | None:
+    """Return the players that a choice is narrowed to. Refuse a viewer outside them."""
+    if not choice.among:
+        return None
+    if viewer_id is None:
+        raise Refusal("forbidden", "Sign in to see the players you follow, and your groups.")
+    if choice.among == FOLLOWING:
+        followed = Follow.objects.filter(follower=viewer_id).values_list("followed", flat=True)
+        return frozenset((viewer_id, *followed))
+    members = members_of(choice.among)
+    if viewer_id not in members:
+        raise Refusal("not_found", NOT_A_MEMBER)
+    return members
+
+
+def members_of(group_id: str) -> frozenset[int]:
+    return frozenset(
+        Membership.objects.filter(group=UUID(group_id)).values_list("player", flat=True)
+    )

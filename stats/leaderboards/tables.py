@@ -1,0 +1,111 @@
+"""A leaderboard's table, as pages and the live feed draw it."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+from games import days
+from stats.formatting import clock
+from stats.leaderboards.filters import Choice, players_among
+from stats.leaderboards.keys import SUM, Kind
+from stats.leaderboards.queries import PAGE_SIZE, Row, Standings, read_for_all, read_page
+
+
+class ReportLink(NamedTuple):
+    board: str
+    next: str
+
+
+class TableRow(NamedTuple):
+    """All that `stats/_row.html` shows, and so the key under which its HTML is cached."""
+
+    player_id: int
+    name: str
+    rank: int | None
+    is_own: bool
+    page_url: str
+    """Where the row stands, if that is on another page."""
+    score: str
+    is_outcome: bool
+    game_url: str
+    parts: tuple[tuple[int, str], ...]
+    day: date | None
+    still_burning: bool
+    report: ReportLink | None
+
+
+def read_choice(choice: Choice, viewer_id: int | None) -> Standings:
+    among_ids = players_among(choice, viewer_id)
+    if among_ids is None:
+        return read_page(choice.board, page=choice.page, viewer_id=viewer_id)
+    viewers = [viewer_id] if viewer_id else []
+    return read_for_all(choice.board, page=choice.page, viewer_ids=viewers, among=among_ids)
+
+
+def _score(row: Row, kind: Kind) -> str:
+    if row.value is None:
+        return row.outcome
+    if kind is Kind.STREAKS:
+        return f"{row.value} day{'' if row.value == 1 else 's'}"
+    return f"{row.value} ★" if kind is Kind.STARS else clock(row.value)
+
+
+def _day(row: Row, kind: Kind) -> date | None:
+    if kind is Kind.DAILY:
+        return None
+    return row.run.last if kind is Kind.STREAKS else days.day_of(row.achieved_at)
+
+
+def _table_row(row: Row, kind: Kind, report: ReportLink, is_own: bool, page_url: str) -> TableRow:
+    parts, outcome = tuple(row.parts), row.outcome
+    return TableRow(
+        player_id=row.player_id,
+        name=row.name,
+        rank=row.rank,
+        is_own=is_own,
+        page_url=page_url,
+        score=_score(row, kind),
+        is_outcome=bool(outcome),
+        game_url=row.game_url,
+        parts=parts,
+        day=_day(row, kind),
+        still_burning=kind is Kind.STREAKS and row.run.alive,
+        report=report if row.private and not outcome and not parts else None,
+    )
+
+
+def off_the_page(choice: Choice, standings: Standings) -> list[tuple[Row, str]]:
+    """Return the viewers' rows that the page lacks, each with the address of its own page."""
+    pages = [(row, (row.position - 1) // PAGE_SIZE + 1) for row in standings.own.values()]
+    urls = {page: choice.url(page=page) for page in {page for _, page in pages}}
+    return [(row, urls[page]) for row, page in pages if page != standings.page]
+
+
+def table_context(
+    choice: Choice, standings: Standings, viewer_id: int | None = None
+) -> dict[str, Any]:
+    page, pages, kind = standings.page, standings.pages, choice.board.kind
+    report = ReportLink(choice.board.key, choice.url())
+    return {
+        "choice": choice,
+        "standings": standings,
+        "viewer_id": viewer_id,
+        "shape": SUM if choice.board.level == SUM else kind.value,
+        "rows": [
+            _table_row(row, kind, report, is_own=row.player_id == viewer_id, page_url="")
+            for row in standings.rows
+        ],
+        "own_rows": [
+            (row, _table_row(row, kind, report, is_own=True, page_url=url))
+            for row, url in off_the_page(choice, standings)
+        ],
+        "previous_url": choice.url(page=min(page - 1, pages)) if page > 1 else None,
+        "next_url": choice.url(page=page + 1) if page < pages else None,
+    }
+
+
+def live_table(choice: Choice, viewer_id: int | None) -> dict[str, Any]:
+    """Return the context for `stats/_live_table.html`."""
+    return {
+        **table_context(choice, read_choice(choice, viewer_id), viewer_id),
+        "follow": {"type": "follow", "board": choice.board.kind, **choice.options},
+    }

@@ -1,0 +1,1 @@
+"""A player's statistics, trends and history."""

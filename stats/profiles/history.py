@@ -1,0 +1,90 @@
+"""A player's finished games, as one viewer may see them."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+
+from accounts.models import Player
+from core.refusals import Refusal, uuid_field
+from games.models import CUSTOM, Game, Outcome, Style
+from games.visibility import Sight, sight
+from replays.figures import Figures, figures_of
+from rooms.models import Entrant
+from stats.query_params import Options, level_of, one_of, tidied
+
+PAGE_SIZE = 25
+MODES = {
+    "classic": "Free play",
+    "daily": "Daily",
+    "expedition": "Expedition",
+    "race": "Race",
+    "practice": "Practice",
+}
+OUTCOMES = {"won": "Won", "lost": "Lost", "abandoned": "Unfinished"}
+
+
+@dataclass(frozen=True)
+class Line:
+    game: Game
+    figures: Figures | None
+    """None while the board is a secret from the viewer."""
+
+    @property
+    def mode(self) -> str:
+        return MODES.get(self.game.mode, self.game.mode)
+
+    @property
+    def outcome(self) -> str:
+        return OUTCOMES[self.game.status]
+
+
+@dataclass(frozen=True)
+class History:
+    lines: list[Line]
+    filters: dict[str, str]
+    older: UUID | None
+    """What to pass as `before` for the next page, if there is one."""
+
+
+def may_see_profile(viewer: Player | None, player: Player) -> bool:
+    return not player.is_private or viewer == player
+
+
+def read_history(
+    player: Player, viewer: Player | None, options: Options, *, size: int = PAGE_SIZE
+) -> History:
+    """Read a page, the newest first. It starts after a game, so old pages cost no more than new."""
+    options = tidied(options)
+    filters = tidied(
+        {
+            "mode": one_of(options, "mode", MODES),
+            "level": level_of(options, "", also=CUSTOM),
+            "style": one_of(options, "style", Style.values),
+            "outcome": one_of(options, "outcome", OUTCOMES),
+        }
+    )
+    games = player.games.exclude(status=Outcome.PLAYING).filter(
+        **{"status" if name == "outcome" else name: value for name, value in filters.items()}
+    )
+    if "before" in options:
+        last = uuid_field(options, "before")
+        at = player.games.filter(pk=last).values_list("started_at", flat=True).first()
+        if at is None:
+            raise Refusal("not_found", "before must be one of this player's games.")
+        games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)
+    light = games.select_related("daily").defer("layout", "daily__layout")
+    found = list(light.order_by("-started_at", "-pk")[: size + 1])
+    races = [game for game in found if game.mode == "race"]
+    entered = Entrant.objects.filter(game__in=races, round__ended_at=None)
+    still_on = set(entered.values_list("game", flat=True))
+    seen: dict[Any, Sight] = {}
+    lines = []
+    for game in found[:size]:
+        # Who may see one player's finished games differs only by their Daily or a race still on.
+        kind = game.pk if game.pk in still_on else game.daily_id
+        if kind not in seen:
+            seen[kind] = sight(viewer, game)
+        lines.append(Line(game, figures_of(game) if seen[kind] is Sight.EVERYTHING else None))
+    return History(lines, filters, found[size - 1].pk if len(found) > size else None)

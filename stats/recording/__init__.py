@@ -1,0 +1,1 @@
+"""What games earn: the totals, streak days, stars and leaderboard rows that follow from them."""
