@@ -1,8 +1,8 @@
 """How the apps above this one take part in what happens to a player.
 
-They register in `AppConfig.ready`. Hooks run in the order of registration, inside the service's
-transaction, so one that raises undoes everything. `on_merge`, `on_delete` and `on_change` also
-work as decorators.
+They register in their `receivers.py` and `exports.py`. Hooks run in the order of registration,
+inside the service's transaction, so one that raises undoes everything. `on_merge`, `on_delete` and
+`on_change` also work as decorators.
 """
 
 from collections.abc import Callable, Iterable, Sequence

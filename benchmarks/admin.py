@@ -94,7 +94,7 @@ def measure(games: int) -> dict[str, Any]:
     from django.db import connection
 
     from accounts.models import User
-    from moderation.rights import MODERATORS
+    from moderation.permissions import MODERATORS
     from ops.launcher import schema
 
     with connection.cursor() as cursor:

@@ -47,7 +47,7 @@ _no_page_waited_at = time.monotonic()
 
 
 def periodic(name: str, *, seconds: float, in_parallel: bool = False) -> Callable[[Work], Work]:
-    """Run the function about every `seconds`. Import its module in the app's `ready`.
+    """Run the function about every `seconds`, and at least once. It goes in an app's `jobs.py`.
 
     With `in_parallel`, every worker runs several copies, and the function must claim its own rows.
     """

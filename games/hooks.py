@@ -1,4 +1,4 @@
-"""How the apps above this one record games. They register in `AppConfig.ready`.
+"""How the apps above this one record games. They register in their `receivers.py`.
 
 Recorders run inside the transaction that starts or ends the game, in the order of registration,
 with the player's row locked. So each sees a game once, and one player's games one at a time.

@@ -20,7 +20,7 @@ from games.dealing import centre
 from games.models import DailyBoard, Game, Standing, Style
 from games.modes import Deal, first_open
 from games.visibility import daily_is_secret
-from moderation import audit, cases, rights
+from moderation import audit, cases, permissions
 from moderation.models import Act, Case
 from moderation.subjects import Named, Subject, is_result, subject_of
 from rooms import services as rooms
@@ -31,9 +31,9 @@ from stats.models import Group
 
 
 def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
-    rights.require(by, rights.JUDGE)
+    permissions.require(by, permissions.JUDGE)
     game = cases.locked(game)
-    rights.check_may_judge(by, game.player)
+    permissions.check_may_judge(by, game.player)
     if not is_result(game) or game.player is None:
         raise ValidationError("Only one player's win can be judged, or their game in a race.")
     if not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists():
@@ -66,8 +66,8 @@ def clear_case(*, case: Case, by: User, reason: str) -> None:
     if case.game:
         clear_result(game=case.game, by=by, reason=reason)
         return
-    rights.require(by, rights.JUDGE)
-    rights.check_may_judge(by, case.player)
+    permissions.require(by, permissions.JUDGE)
+    permissions.check_may_judge(by, case.player)
     subject = Subject(case.topic, case.subject_id, case.title, case.player)
     if not _decide(Act.CLEAR, subject, by=by, reason=reason):
         raise ValidationError("The case is closed already.")
@@ -114,11 +114,11 @@ def _because(reason: str) -> str:
 @transaction.atomic
 def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
     """Rename a player, a group or a room. Without a name, it gets a plain one."""
-    rights.require(by, rights.RENAME)
+    permissions.require(by, permissions.RENAME)
     before = subject_of(thing)
     if isinstance(thing, User):
-        rights.check_may_manage(by, thing)
-    rights.check_may_judge(by, before.player)
+        permissions.check_may_manage(by, thing)
+    permissions.check_may_judge(by, before.player)
     noun = "player" if isinstance(thing, User) else before.topic
     name = name or f"{noun.title()} {100_000 + secrets.randbelow(900_000)}"
     if isinstance(thing, User):
@@ -141,8 +141,8 @@ def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
 @transaction.atomic
 def suspend(*, user: User, term: timedelta | None, by: User, reason: str) -> None:
     """Suspend for a time from now, or for good with None."""
-    rights.require(by, rights.SUSPEND)
-    rights.check_may_manage(by, user)
+    permissions.require(by, permissions.SUSPEND)
+    permissions.check_may_manage(by, user)
     if user == by:
         raise ValidationError("You cannot suspend yourself.")
     until = (timezone.now() + term).replace(second=0, microsecond=0) if term else None
@@ -154,8 +154,8 @@ def suspend(*, user: User, term: timedelta | None, by: User, reason: str) -> Non
 
 @transaction.atomic
 def lift(*, user: User, by: User, reason: str) -> None:
-    rights.require(by, rights.SUSPEND)
-    rights.check_may_manage(by, user)
+    permissions.require(by, permissions.SUSPEND)
+    permissions.check_may_manage(by, user)
     if not accounts.lift(user=user):
         raise ValidationError("They are not suspended.")
     audit.record(Act.LIFT, subject_of(user), by=by, reason=reason)
@@ -163,9 +163,9 @@ def lift(*, user: User, by: User, reason: str) -> None:
 
 @transaction.atomic
 def close_room(*, room: Room, by: User, reason: str) -> None:
-    rights.require(by, rights.CLOSE_ROOM)
+    permissions.require(by, permissions.CLOSE_ROOM)
     subject = subject_of(room)
-    rights.check_may_judge(by, subject.player)
+    permissions.check_may_judge(by, subject.player)
     if not rooms.close_room(room=room):
         raise ValidationError("It is closed already.")
     _decide(Act.CLOSE_ROOM, subject, by=by, reason=reason)
@@ -174,7 +174,7 @@ def close_room(*, room: Room, by: User, reason: str) -> None:
 
 @transaction.atomic
 def set_voided(*, daily: DailyBoard, voided: bool, by: User, reason: str) -> None:
-    rights.require(by, rights.VOID_DAILY)
+    permissions.require(by, permissions.VOID_DAILY)
     if not stats.set_voided(daily=daily, voided=voided):
         raise ValidationError("It is void already." if voided else "It is not void.")
     audit.record(Act.VOID if voided else Act.UNVOID, subject_of(daily), by=by, reason=reason)
@@ -183,7 +183,7 @@ def set_voided(*, daily: DailyBoard, voided: bool, by: User, reason: str) -> Non
 @transaction.atomic
 def forfeit(*, daily: DailyBoard, by: User) -> None:
     """Give up one's own first attempt, begun or not, which ends the Daily's secret."""
-    rights.require(by, rights.REVIEW)
+    permissions.require(by, permissions.REVIEW)
     player = Player.objects.select_related("user").get(user=by)
     lock_player(player.pk)
     if not daily_is_secret(daily, player):
@@ -205,9 +205,9 @@ def forfeit(*, daily: DailyBoard, by: User) -> None:
 
 @transaction.atomic
 def set_moderator(*, user: User, moderator: bool, by: User, reason: str) -> None:
-    rights.require(by, rights.APPOINT)
+    permissions.require(by, permissions.APPOINT)
     user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    group = AuthGroup.objects.get(name=rights.MODERATORS)
+    group = AuthGroup.objects.get(name=permissions.MODERATORS)
     if user.is_superuser:
         raise ValidationError("An administrator has every power already.")
     if (user.is_staff and user.groups.contains(group)) == moderator:

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 
 from core.offload import pools
-from games import postmortem
+from games import analysis
 from games.dealing import is_beyond_hard
 from games.engine.review import Review
 from games.engine.review_packing import unpack_review
@@ -50,7 +50,7 @@ def _compute_once(game: Game) -> bytes | memoryview:
 
 
 def _compute(game: Game) -> bytes:
-    packed = pool_for(game).run_blocking(postmortem.packed_review, game.board, game.log_bytes)
+    packed = pool_for(game).run_blocking(analysis.packed_review, game.board, game.log_bytes)
     # Another worker may have stored the same review, or the game may be gone.
     with suppress(IntegrityError), transaction.atomic():
         StoredReview.objects.create(game=game, packed=packed)

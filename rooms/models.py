@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import Player
 from core.clock import SteadyClockModel
 from games.models import LEVEL_CHOICES, Game, Standing, Style
-from rooms.bots import PACES
+from rooms.races.bots import PACES
 
 LONGEST_ROOM_NAME = 40
 SETTLED_AFTER = 5

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.urls import path
 
-from rooms.consumers import RoomConsumer
-from rooms.live.lobby import LobbyConsumer
+from rooms.lobby.consumers import LobbyConsumer
+from rooms.page.consumers import RoomConsumer
 
 websocket_urlpatterns: list[Any] = [
     path("ws/races/", LobbyConsumer.as_asgi()),

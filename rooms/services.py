@@ -12,9 +12,11 @@ from core.text import clean_title
 from games import services as games
 from games.engine import Level
 from games.models import CUSTOM, Style
-from rooms import codes, results, seating
+from rooms import codes
 from rooms.locks import announce, lock_open_room, lock_room
+from rooms.members import seating
 from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room, Round
+from rooms.races import results
 
 MOST_QUEUE_CONFLICTS = 20
 

@@ -1,14 +1,17 @@
 from django.urls import path
 
-from rooms.views import lobby, room, watch
+from rooms.lobby.views import lobby
+from rooms.page.views import room_page
+from rooms.races.views import ladder
+from rooms.spectating.views import games_now, next_game, watch
 
 app_name = "rooms"
 
 urlpatterns = [
-    path("races/", lobby.lobby, name="lobby"),
-    path("races/ladder/", lobby.ladder, name="ladder"),
-    path("races/<str:code>/", room.room_page, name="room"),
-    path("watch/", watch.games_now, name="games_now"),
-    path("watch/<uuid:game_id>/", watch.watch, name="watch"),
-    path("watch/<uuid:game_id>/next/", watch.next_game, name="next_game"),
+    path("races/", lobby, name="lobby"),
+    path("races/ladder/", ladder, name="ladder"),
+    path("races/<str:code>/", room_page, name="room"),
+    path("watch/", games_now, name="games_now"),
+    path("watch/<uuid:game_id>/", watch, name="watch"),
+    path("watch/<uuid:game_id>/next/", next_game, name="next_game"),
 ]

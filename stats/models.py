@@ -1,7 +1,7 @@
 """What games have earned, and who competes with whom.
 
-`Totals`, `Platform`, `StreakDay`, `Placing` and `Band` follow from the games. Only `stats.recording.store`
-writes them, and `rebuild_stats` makes them again.
+`Totals`, `Platform`, `StreakDay`, `Placing` and `Band` follow from the games. Only
+`stats.recording` writes them, and `rebuild_stats` makes them again.
 """
 
 import secrets

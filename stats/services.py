@@ -6,7 +6,7 @@ from accounts.models import Player
 from accounts.services import lock_player
 from core import broadcast
 from games.models import DailyBoard, Game, Standing
-from rooms.results import follow_ruling
+from rooms.races.results import follow_ruling
 from stats.leaderboards import bands, keys
 from stats.models import Group
 from stats.recording import store

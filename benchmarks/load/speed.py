@@ -9,7 +9,7 @@ from statistics import median, quantiles
 
 from benchmarks.load.bots import Bot, Crowd, each
 from benchmarks.load.rig import Rig
-from moderation.checking import waiting
+from moderation.fairplay_checks import waiting
 
 BUSY_SOCKETS = 200
 ROUNDS = 5

@@ -2,7 +2,7 @@
 
 from core.broadcast import Message
 from core.refusals import Refusal
-from games import engine, postmortem
+from games import analysis, engine
 from games.dealing import pool_for
 from games.engine.log import Entry, Kind, Playthrough
 from games.live import messages
@@ -98,5 +98,5 @@ async def explain(live: LiveGame) -> Message:
     if not live.released:
         raise Refusal("forbidden", "The mines are hidden until everyone has finished.")
     pool = pool_for(game.width, game.height, game.mines)
-    loss = await pool.run(postmortem.why_lost, game.board, game.log_bytes)
+    loss = await pool.run(analysis.why_lost, game.board, game.log_bytes)
     return messages.explanation(game, loss)

@@ -13,7 +13,6 @@ from django.db.models.functions import Greatest
 from core import broadcast
 from core.clock import row_now
 from core.offload import pools
-from core.realtime.lifecycle import in_every_worker
 from core.refusals import Refusal
 from games.live import clock
 from games.live.game import LiveGame
@@ -105,8 +104,3 @@ async def recheck_spectators() -> None:
     if watched:
         for game_id in await pools.play.run(_private_among, list(watched)):
             watched[game_id].hear({"recheck": True})
-
-
-in_every_worker(1, store_heartbeats)
-in_every_worker(RESYNC_SECONDS, recheck_spectators)
-in_every_worker(RESYNC_SECONDS, resync)

@@ -7,7 +7,11 @@ from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
-from moderation.admin import games, names, queue  # noqa: F401
+from moderation.admin import (
+    games,  # noqa: F401
+    queue,  # noqa: F401
+    users_groups_rooms,  # noqa: F401
+)
 
 admin.site.site_header = "Beaconfield moderation"
 admin.site.site_title = "Beaconfield"

@@ -12,8 +12,8 @@ from games import days
 from games.engine import parse_level
 from games.models import LEVEL_CHOICES, DailyBoard, Game, Outcome, Standing
 from games.modes import MODES
-from moderation.admin import deeds
-from moderation.admin.desk import Desk
+from moderation.admin import actions
+from moderation.admin.base import ModerationAdmin
 from moderation.admin.lists import date_in, field_filter, ids_in, players_named
 from moderation.models import DailyResult
 from moderation.subjects import game_kind, seconds
@@ -24,8 +24,8 @@ OUTCOME = field_filter("outcome", Outcome.choices, "status")
 
 
 @admin.register(Game)
-class GameAdmin(Desk):
-    deeds = (*deeds.ON_RESULTS, *deeds.ON_PLAYERS)
+class GameAdmin(ModerationAdmin):
+    moderator_actions = (*actions.ON_RESULTS, *actions.ON_PLAYERS)
     list_display = ("what", "who", "outcome", "time", "state", "started")
     list_filter: ClassVar[Any] = (
         *(STANDING, OUTCOME, LEVEL),
@@ -85,8 +85,8 @@ class DailyResultAdmin(GameAdmin):
 
 
 @admin.register(DailyBoard)
-class DailyBoardAdmin(Desk):
-    deeds = (deeds.VOID, deeds.UNVOID)
+class DailyBoardAdmin(ModerationAdmin):
+    moderator_actions = (actions.VOID, actions.UNVOID)
     list_display = ("date", "level", "ranking")
     list_filter = (field_filter("level", LEVEL_CHOICES[:-1]),)
     search_help_text = "A date, like 2027-01-31, or a level"

@@ -15,9 +15,9 @@ from accounts.names.lookalikes import name_key
 from accounts.visitors import player_of
 from games import days
 from games.models import Standing
-from moderation.admin import deeds
-from moderation.admin.desk import Desk
-from moderation.admin.dossier import reason_for
+from moderation.admin import actions
+from moderation.admin.base import ModerationAdmin
+from moderation.admin.detail import reason_for
 from moderation.admin.lists import (
     ReadOnlyList,
     choice_filter,
@@ -35,8 +35,8 @@ def _about(term: str) -> Q:
 
 
 @admin.register(Case)
-class CaseAdmin(Desk):
-    deeds = (*deeds.ON_RESULTS, *deeds.ON_PLAYERS, deeds.CLOSE_ROOM)
+class CaseAdmin(ModerationAdmin):
+    moderator_actions = (*actions.ON_RESULTS, *actions.ON_PLAYERS, actions.CLOSE_ROOM)
     list_filter = (
         choice_filter(
             "state",

@@ -9,7 +9,7 @@ from accounts.models import Player
 from accounts.visitors import player_of
 from core.db.queries import compiled_once
 from games.models import Game
-from moderation import cases, checking, subjects
+from moderation import cases, fairplay_checks, subjects
 from moderation.models import Case, Notice
 
 register = template.Library()
@@ -51,7 +51,7 @@ def may_report(context: template.Context, thing: Any) -> bool:
 
 @register.simple_tag
 def awaits_check(game: Game) -> bool:
-    return game.won and checking.waiting().filter(game=game).exists()
+    return game.won and fairplay_checks.waiting().filter(game=game).exists()
 
 
 @register.simple_tag

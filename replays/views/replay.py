@@ -14,7 +14,7 @@ from accounts.visitors import player_of
 from core.addresses import client_address
 from core.offload import pools
 from core.ratelimits import allow
-from games import postmortem
+from games import analysis
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
 from games.models import Game, Standing, Style
 from games.modes import MODES
@@ -95,7 +95,7 @@ def odds(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
     if _over_limit(request, "odds", ODDS_A_MINUTE):
         return JsonResponse({"error": f"The limit is {ODDS_A_MINUTE} a minute."}, status=429)
     try:
-        found = pool_for(game).run_blocking(postmortem.odds_after, game.board, game.log_bytes, upto)
+        found = pool_for(game).run_blocking(analysis.odds_after, game.board, game.log_bytes, upto)
     except IndexError as error:
         raise Http404(str(error)) from None
     return JsonResponse(found)

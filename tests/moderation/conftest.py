@@ -25,6 +25,6 @@ def mona(db):
 
 
 @pytest.fixture
-def desk(mona):
+def moderator_client(mona):
     """A moderator's browser."""
     return client_of(mona)

@@ -10,9 +10,9 @@ from django.utils import timezone
 from accounts.models import User
 from games import services
 from games.modes import Deal
-from moderation.checking import check_waiting_wins
+from moderation.fairplay_checks import check_waiting_wins
 from moderation.models import AuditRecord
-from moderation.rights import MODERATORS
+from moderation.permissions import MODERATORS
 from rooms.models import Room
 from stats.models import Placing
 from tests.games.support import end

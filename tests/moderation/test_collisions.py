@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from accounts.services import lock_player, set_private
 from games.models import Game, Standing
 from moderation import services
-from moderation.admin import deeds
+from moderation.admin import actions
 from stats.services import rebuild_stats
 from tests.games.support import start, win
 from tests.moderation.support import act, acts, ranked_games
@@ -39,9 +39,9 @@ def keeping_waiting(call, *, on):
         outcome.result()
 
 
-def test_a_bulk_ruling_holds_nothing_that_a_finishing_game_needs(desk, ada, bob):
+def test_a_bulk_ruling_holds_nothing_that_a_finishing_game_needs(moderator_client, ada, bob):
     his, hers, running = win(start(bob)), win(start(ada)), start(bob)
-    with keeping_waiting(partial(act, desk, "disqualify", hers, his), on=bob):
+    with keeping_waiting(partial(act, moderator_client, "disqualify", hers, his), on=bob):
         assert Game.objects.get(pk=hers.pk).standing == Standing.DISQUALIFIED
         win(running, ms=20_000)  # It takes his row out of the band that hers has just left.
     assert (acts(), ranked_games()) == (["disqualify"] * 2, {running.pk})
@@ -51,7 +51,7 @@ def test_a_bulk_ruling_holds_nothing_that_a_finishing_game_needs(desk, ada, bob)
 def test_rulings_cannot_be_gathered_into_one_transaction(ada, mona):
     game = win(start(ada))
     with pytest.raises(RuntimeError, match="durable"), transaction.atomic():
-        deeds.DISQUALIFY.do(game, by=mona, reason="A solver.")
+        actions.DISQUALIFY.do(game, by=mona, reason="A solver.")
 
 
 def test_two_players_results_land_at_once_in_each_others_bands(ada, bob):

@@ -44,10 +44,10 @@ def test_a_result_and_each_kind_of_name_can_be_reported_once(ada, bob):
     assert game.pk in ranked_games()
 
 
-def test_many_reports_share_a_case_and_only_a_new_one_reopens_it(desk, ada, bob):
+def test_many_reports_share_a_case_and_only_a_new_one_reopens_it(moderator_client, ada, bob):
     for reporter in (bob, make_player("Cy")):
         cases.report(thing=ada.user, reporter=reporter, text="")
-    act(desk, "clear", Case.objects.get())
+    act(moderator_client, "clear", Case.objects.get())
     assert not cases.report(thing=ada.user, reporter=bob, text="Again")
     assert not Case.objects.get().is_open
     assert cases.report(thing=ada.user, reporter=make_player("Di"), text="")
@@ -115,15 +115,15 @@ def test_only_its_player_reads_why_a_result_is_held(held, ada, bob):
     assert client_of(bob.user).post(url, {"text": "Not mine"}).status_code == 403
 
 
-def test_a_player_can_appeal_once_and_hears_the_outcome(desk, held, ada):
+def test_a_player_can_appeal_once_and_hears_the_outcome(moderator_client, held, ada):
     client, url = client_of(ada.user), f"/games/{held.pk}/appeal/"
-    act(desk, "disqualify", held.case, reason="No hand is that fast.")
+    act(moderator_client, "disqualify", held.case, reason="No hand is that fast.")
     assert "No hand is that fast." in client.get("/").text
     assert "Say why" in client.post(url, {"text": " "}).text
     client.post(url, {"text": "I had coffee."})
     assert Case.objects.get().is_open
-    assert "Restore it, or uphold" in act(desk, "clear", held.case).text
-    act(desk, "uphold", held.case, reason="Not that much coffee.")
+    assert "Restore it, or uphold" in act(moderator_client, "clear", held.case).text
+    act(moderator_client, "uphold", held.case, reason="Not that much coffee.")
     assert "stays disqualified. Reason: Not that much coffee." in client.get("/").text
     assert "used your one appeal" in client.post(url, {"text": "Please"}, follow=True).text
     case = Case.objects.get()
@@ -161,10 +161,12 @@ def test_deleting_an_account_takes_its_cases_and_its_words(held, ada, bob):
     assert (Case.objects.count(), Notice.objects.count(), acts()) == (1, 0, ["hold"])
 
 
-def test_the_export_has_a_players_own_dealings_and_not_who_reported_them(desk, held, ada, bob):
+def test_the_export_has_a_players_own_dealings_and_not_who_reported_them(
+    moderator_client, held, ada, bob
+):
     cases.report(thing=held, reporter=bob, text="Bob's words")
     cases.appeal(game=held, text="It was me.")
-    act(desk, "disqualify", held, reason="A bot.")
+    act(moderator_client, "disqualify", held, reason="A bot.")
     exported = str(everything(ada)["moderation"])
     assert all(words in exported for words in ("It was me.", "A bot.", "The limit"))
     assert not any(name in exported for name in ("Bob", "Mona"))

@@ -10,7 +10,7 @@ from games.models import Standing
 from moderation import services
 from moderation.models import Case, Check
 from rooms.models import Rating
-from rooms.ratings import ladder
+from rooms.races.ratings import ladder
 from tests.games.support import lose, make_player, win
 from tests.moderation.support import act, admin_url, checked, client_of
 from tests.rooms.support import game_of, make_room, open_cells, places, quick_room, run_race, words
@@ -74,7 +74,7 @@ def test_disqualifying_the_loser_costs_the_winner_nothing(ada, bob, mona):
     assert (rating_of(ada), rating_of(bob)) == earned
 
 
-def test_a_race_won_on_cells_can_be_reported_and_disqualified(ada, bob, desk):
+def test_a_race_won_on_cells_can_be_reported_and_disqualified(ada, bob, moderator_client):
     race = run_race(quick_room(ada, bob))
     open_cells(game_of(race, ada), 3)
     game = lose(game_of(race, ada))
@@ -82,8 +82,8 @@ def test_a_race_won_on_cells_can_be_reported_and_disqualified(ada, bob, desk):
     path, his = f"/report/game/{game.pk}/", client_of(bob.user)
     assert path in his.get(race.room.get_absolute_url()).text
     his.post(path)
-    assert "/act/disqualify/" in desk.get(admin_url(Case.objects.get())).text
-    act(desk, "disqualify", Case.objects.get())
+    assert "/act/disqualify/" in moderator_client.get(admin_url(Case.objects.get())).text
+    act(moderator_client, "disqualify", Case.objects.get())
     assert (rating_of(ada), places(race)) == (FRESH, {"Ada": 2, "Bob": 1})
 
 

@@ -13,10 +13,10 @@ from games.models import Game
 from games.modes.practice import deal_from
 from games.services import start_game
 from replays import links
-from replays.dealing import first_cell
+from replays.jobs import purge_imports
 from replays.models import LinkedBoard, StoredReview
+from replays.modes import first_cell
 from replays.reviews import review_of
-from replays.upkeep import purge_imports
 from replays.views import practice
 from tests.games.support import lose, make_player, playing, start, win
 from tests.replays.support import WALLED, client_of, eventful_loss

@@ -15,8 +15,9 @@ from accounts.visitors import GUEST_COOKIE, sign_guest_key
 from games.engine import LEVELS, Board
 from games.engine.log import Entry, Kind
 from games.models import Game, Move
-from rooms import rounds, services
+from rooms import coop, services
 from rooms.models import Entrant, Round, Uptime
+from rooms.races import starting
 from rooms.services import Field
 from tests.games.support import level_board, make_player, winning_cells
 from tests.support.sites import session_cookies
@@ -53,7 +54,7 @@ def quick_room(*players):
 def count_down(room):
     for member in room.members.exclude(seat=None):
         services.set_ready(room_id=room.pk, by=member.player, ready=True)
-    return rounds.start_race_if_ready(room_id=room.pk)
+    return starting.start_race_if_ready(room_id=room.pk)
 
 
 def age(played, seconds):
@@ -76,7 +77,7 @@ def run_race(room):
 
 def deal_coop(room, drawing=None):
     board = Board.from_text(drawing) if drawing else level_board(room.level)
-    return rounds.start_coop(room_id=room.pk, by=room.creator, board=board, style=room.style)
+    return coop.start_coop(room_id=room.pk, by=room.creator, board=board, style=room.style)
 
 
 def entrant_of(played, player):

@@ -10,8 +10,9 @@ from django.db import connection
 from games.engine.log import Entry, Kind
 from games.engine.packing import unpack_log
 from games.services import finish
-from rooms import rounds, upkeep
+from rooms import jobs
 from rooms.models import Entrant, Rating, Room, Round
+from rooms.races import starting
 from tests.games.support import playing, winning_cells
 from tests.rooms.support import (
     age,
@@ -101,19 +102,19 @@ def test_races_come_through_a_killed_server(make_site):
     ada, bob, cyd, dee, eve = make_players("ada", "bob", "cyd", "dee", "eve")
     expiring = run_race(quick_room(ada, bob))
     open_cells(game_of(expiring, bob), 2)
-    with_bot = rounds.race_bot(room_id=make_room(cyd).pk, by=cyd, pace="gentle")
+    with_bot = starting.race_bot(room_id=make_room(cyd).pk, by=cyd, pace="gentle")
     bot = with_bot.entrants.get(player=None)
     plan = unpack_log(bot.bot_plan)
     age(with_bot, 3 + plan[0].at / 1000)
     wait_until(lambda: len(bot.game.entries()) > 1)
-    starting = count_down(make_room(dee, eve))
+    counting = count_down(make_room(dee, eve))
 
     site.kill()
     age(expiring, 600)
     age(with_bot, plan[-1].at / 1000)
     site.start()
 
-    with in_room(site, starting.room, dee) as page, playing(site, dee) as board:
+    with in_room(site, counting.room, dee) as page, playing(site, dee) as board:
         assert board.join(page.until(phase="playing")["game"])["status"] == "playing"
     with in_room(site, expiring.room, ada) as page:
         page.until_shown("bob wins")
@@ -161,7 +162,7 @@ def test_endings_that_collide_rate_a_race_once(transactional_db):
         games = game_of(race, ada), game_of(race, bob)
         fatal = [Entry(Kind.OPEN, *min(games[0].board.mines), 1000)]
         moves = [partial(finish, game_id=game.pk, number=2, entries=fatal) for game in games]
-        at_once(*moves, upkeep.advance_races, upkeep.advance_races)
+        at_once(*moves, jobs.advance_races, jobs.advance_races)
         assert None not in places(race).values()
         assert [rating.races for rating in Rating.objects.all()] == [played, played]
 
@@ -169,7 +170,7 @@ def test_endings_that_collide_rate_a_race_once(transactional_db):
 @pytest.mark.postgres
 def test_workers_that_see_everyone_ready_start_one_race(transactional_db):
     room = quick_room(make_guest(), make_guest())
-    at_once(*[lambda: rounds.start_race_if_ready(room_id=room.pk)] * 3)
+    at_once(*[lambda: starting.start_race_if_ready(room_id=room.pk)] * 3)
     assert Round.objects.get().entrants.count() == 2
 
 

@@ -1,0 +1,48 @@
+"""Games in a player's export, as JSON and as a table."""
+
+from typing import Any
+
+from accounts import hooks
+from accounts.models import Player
+from games.models import Game
+from games.visibility import layout_is_released
+
+EXPORTED = (
+    *("id", "mode", "level", "style", "width", "height", "mines", "practice", "platform"),
+    *("attempt", "started_at", "ended_at", "status", "standing"),
+    *("time_ms", "ranked_ms", "hints", "clicks"),
+)
+EXPORTED_SECRETS = ("three_bv", "solved_three_bv")
+
+
+def _summary(game: Game, *, released: bool) -> dict[str, Any]:
+    return {
+        **{name: getattr(game, name) for name in EXPORTED},
+        "daily": game.daily.date if game.daily else None,
+        **{name: getattr(game, name) if released else None for name in EXPORTED_SECRETS},
+    }
+
+
+def _history(player: Player) -> list[tuple[Game, bool]]:
+    games = player.games.select_related("daily").order_by("started_at")
+    return [(game, layout_is_released(game)) for game in games]
+
+
+def export_games(player: Player) -> list[dict[str, Any]]:
+    return [
+        {
+            **_summary(game, released=released),
+            "board": game.board.to_text() if released else None,
+            "log": [[e.at, e.kind.name.lower(), e.x, e.y] for e in game.entries()],
+        }
+        for game, released in _history(player)
+    ]
+
+
+def games_table(player: Player) -> hooks.Table:
+    rows = [list(_summary(game, released=released).values()) for game, released in _history(player)]
+    return (*EXPORTED, "daily", *EXPORTED_SECRETS), rows
+
+
+hooks.exporter("games", export_games)
+hooks.games_table(games_table)

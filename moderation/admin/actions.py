@@ -1,0 +1,204 @@
+"""The actions that admin offers, on lists and on single pages alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model
+
+from accounts.models import User
+from games.models import DailyBoard, Game, Standing
+from moderation import permissions, services
+from moderation.forms import ReasonForm, RenameForm, SuspendForm
+from moderation.models import Case
+from moderation.subjects import is_result, subject_of, thing_of
+from rooms.models import Room
+from stats.models import Group
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action:
+    key: str
+    label: str
+    done: str
+    effect: str
+    permission: str
+    takes: tuple[type[Model], ...]
+    service: Callable[..., None]
+    argument: str
+    """The service's name for what it acts on."""
+    offered: Callable[[Any], bool] = lambda target: True
+    form: type[ReasonForm] = ReasonForm
+    harsh: bool = False
+
+    @property
+    def needs_only_a_reason(self) -> bool:
+        return self.form is ReasonForm
+
+    def target_in(self, row: Model) -> Model | None:
+        """Look from a row to what it is about, and from there to who answers for it."""
+        return next((each for each in _reach(row) if isinstance(each, self.takes)), None)
+
+    def do(self, target: Model, *, by: User, **answers: Any) -> None:
+        # Each commits alone. One that kept a leaderboard's bands locked while the next waited for
+        # its player would deadlock with that player's finishing game.
+        with transaction.atomic(durable=True):
+            self.service(**{self.argument: target}, by=by, **answers)
+
+
+def _reach(row: Any) -> list[Any]:
+    if isinstance(row, Case):
+        thing, player = thing_of(row), row.player
+        # Renaming a group that has gone must not fall through to renaming its owner.
+        return [row, thing, player and player.user] if thing else [row]
+    player = subject_of(row).player
+    return [row, player and player.user]
+
+
+def _clear(*, target: Case | Game, by: User, reason: str) -> None:
+    if isinstance(target, Case):
+        services.clear_case(case=target, by=by, reason=reason)
+    else:
+        services.clear_result(game=target, by=by, reason=reason)
+
+
+def _is_waiting(game: Game) -> bool:
+    return Case.objects.filter(game=game, closed_at=None).exists()
+
+
+def _is_out(game: Game | None) -> bool:
+    return game is not None and game.standing == Standing.DISQUALIFIED
+
+
+def _may_be_cleared(target: Case | Game) -> bool:
+    if isinstance(target, Case):
+        return target.is_open and not _is_out(target.game)
+    return _is_waiting(target) and not _is_out(target)
+
+
+_on_result = partial(Action, permission=permissions.JUDGE, takes=(Game,), argument="game")
+_on_account = partial(Action, takes=(User,), argument="user")
+_on_daily = partial(
+    Action, permission=permissions.VOID_DAILY, takes=(DailyBoard,), argument="daily"
+)
+
+CLEAR = Action(
+    key="clear",
+    label="Clear",
+    done="Cleared",
+    effect="The case closes with nothing found. A held result takes its place in the rankings.",
+    permission=permissions.JUDGE,
+    takes=(Case, Game),
+    service=_clear,
+    argument="target",
+    offered=_may_be_cleared,
+)
+DISQUALIFY = _on_result(
+    key="disqualify",
+    label="Disqualify",
+    done="Disqualified",
+    effect="The game earns no record, star, rank, rating or streak day. Its player is told why.",
+    service=services.disqualify,
+    offered=lambda game: is_result(game) and game.player is not None and not _is_out(game),
+    harsh=True,
+)
+UPHOLD = _on_result(
+    key="uphold",
+    label="Turn down the appeal",
+    done="Upheld the disqualification of",
+    effect="The game stays disqualified. Its player is told the reason, and cannot appeal again.",
+    service=services.uphold,
+    offered=lambda game: _is_out(game) and _is_waiting(game),
+    harsh=True,
+)
+RESTORE = _on_result(
+    key="restore",
+    label="Restore",
+    done="Restored",
+    effect="The game gets back all that it earned.",
+    service=services.restore,
+    offered=_is_out,
+)
+RENAME = Action(
+    key="rename",
+    label="Rename",
+    done="Renamed",
+    effect="The name changes everywhere at once. Its owner is told the reason.",
+    permission=permissions.RENAME,
+    takes=(User, Group, Room),
+    service=services.rename,
+    argument="thing",
+    form=RenameForm,
+)
+SUSPEND = _on_account(
+    key="suspend",
+    label="Suspend the player",
+    done="Suspended",
+    effect="They are signed out and leave the leaderboards. Signing in shows them the reason.",
+    permission=permissions.SUSPEND,
+    service=services.suspend,
+    form=SuspendForm,
+    harsh=True,
+)
+LIFT = _on_account(
+    key="lift",
+    label="Lift the suspension",
+    done="Lifted the suspension of",
+    effect="They can sign in, and return to the leaderboards.",
+    permission=permissions.SUSPEND,
+    service=services.lift,
+    offered=lambda user: user.is_suspended,
+)
+CLOSE_ROOM = Action(
+    key="close_room",
+    label="Close the room",
+    done="Closed",
+    effect="Everyone is put out, and a running race ends unrated. A closed room cannot reopen.",
+    permission=permissions.CLOSE_ROOM,
+    takes=(Room,),
+    service=services.close_room,
+    argument="room",
+    offered=lambda room: room.closed_at is None,
+    harsh=True,
+)
+VOID = _on_daily(
+    key="void",
+    label="Void the Daily",
+    done="Voided",
+    effect="Nobody ranks on this board. Everyone keeps their streak.",
+    service=partial(services.set_voided, voided=True),
+    offered=lambda daily: not daily.voided,
+    harsh=True,
+)
+UNVOID = _on_daily(
+    key="unvoid",
+    label="Reinstate the Daily",
+    done="Reinstated",
+    effect="The board's ranking comes back.",
+    service=partial(services.set_voided, voided=False),
+    offered=lambda daily: daily.voided,
+)
+APPOINT = _on_account(
+    key="appoint",
+    label="Make a moderator",
+    done="Appointed",
+    effect="They can sign in to admin, with the powers of the Moderators group.",
+    permission=permissions.APPOINT,
+    service=partial(services.set_moderator, moderator=True),
+    offered=lambda user: not user.is_staff,
+)
+DISMISS = _on_account(
+    key="dismiss",
+    label="Remove from the moderators",
+    done="Removed from the moderators",
+    effect="They lose admin, and keep their account.",
+    permission=permissions.APPOINT,
+    service=partial(services.set_moderator, moderator=False),
+    offered=lambda user: user.is_staff and not user.is_superuser,
+    harsh=True,
+)
+
+ON_RESULTS = (CLEAR, DISQUALIFY, RESTORE, UPHOLD)
+ON_PLAYERS = (RENAME, SUSPEND, LIFT)

@@ -1,0 +1,78 @@
+"""All that a moderator may know about a case, a game, a player, a group, a room or a Daily."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpRequest
+
+from accounts.models import Player
+from accounts.visitors import player_of, suspension_notice
+from games.models import DailyBoard, Game
+from games.visibility import Sight, daily_is_secret, sight
+from moderation.models import AuditRecord, Case, Check, Report
+from moderation.subjects import Subject, subject_of, thing_of
+from stats.leaderboards.ranking_rules import why_not_ranked
+from stats.models import Totals
+
+RECENT = 12
+MOST_REPORTS = 50
+
+WITHHELD = "Hidden while this game is a secret from you."
+
+
+def reason_for(viewer: Player | None, record: AuditRecord) -> str:
+    """Whatever people write about a game may give its board away."""
+    secret = record.game is not None and sight(viewer, record.game) < Sight.EVERYTHING
+    return WITHHELD if secret else record.reason
+
+
+def detail_context(request: HttpRequest, row: Any) -> dict[str, Any]:
+    viewer = player_of(request)
+    case: Case | None
+    if isinstance(row, Case):
+        case, thing = row, thing_of(row)
+        subject = subject_of(thing) if thing else Subject(row.topic, row.subject_id, row.title)
+    else:
+        thing, subject = row, subject_of(row)
+        case = Case.objects.filter(topic=subject.topic, subject_id=subject.id).first()
+    about = Q(subject=subject.key) | (Q(player=subject.player) if subject.player else Q())
+    records = AuditRecord.objects.filter(about).select_related("game").order_by("-at")[:RECENT]
+    context = {
+        "subject": subject,
+        "thing": thing,
+        "case": case,
+        "visible": True,
+        "records": [(record, reason_for(viewer, record)) for record in records],
+        "daily": thing if isinstance(thing, DailyBoard) else None,
+        **(_of_game(viewer, subject.game) if subject.game else {}),
+        **(_of_player(subject.player) if subject.player else {}),
+    }
+    if case and context["visible"]:
+        reports = case.reports.select_related("reporter__user").order_by("-made_at")
+        context |= {"reports": reports[:MOST_REPORTS], "report_count": reports.count()}
+    return context
+
+
+def _of_game(viewer: Player | None, game: Game) -> dict[str, Any]:
+    if sight(viewer, game) < Sight.EVERYTHING:
+        secret = game.daily if game.daily and daily_is_secret(game.daily, viewer) else None
+        return {"game": game, "visible": False, "secret_daily": secret}
+    return {
+        "game": game,
+        "check": Check.objects.filter(game=game).first(),
+        "unranked": why_not_ranked(game),
+    }
+
+
+def _of_player(player: Player) -> dict[str, Any]:
+    """No figure here follows from a layout, so none needs `sight`."""
+    user = player.user
+    acts = player.audit_records.values_list("act").annotate(Count("pk"))
+    return {
+        "player": player,
+        "suspension": suspension_notice(user) if user and user.is_suspended else None,
+        "totals": Totals.objects.filter(player=player).order_by("mode", "level", "style"),
+        "recent_games": player.games.select_related("daily").order_by("-started_at")[:RECENT],
+        "acts": dict(acts),
+        "times_reported": Report.objects.filter(case__player=player).count(),
+    }

@@ -1,0 +1,33 @@
+"""What happens when a game is won, and to reports, cases and notices when their player changes."""
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef
+
+from accounts import hooks
+from accounts.models import Player
+from games import hooks as game_hooks
+from games.models import Game
+from moderation.fairplay_checks import would_rank
+from moderation.models import Case, Check, Report, Topic
+
+
+@hooks.on_merge
+def hand_over(*, guest: Player, into: Player) -> None:
+    twin = into.reports.filter(case=OuterRef("case"), name=OuterRef("name"))
+    guest.reports.filter(Exists(twin)).delete()
+    guest.reports.update(reporter=into)
+    for rows in (guest.cases, guest.notices, guest.audit_records):
+        rows.update(player=into)
+
+
+@hooks.on_delete
+def forget(*, player: Player) -> None:
+    """Their reports stay in the queue, unsigned and without their words. The audit log stays."""
+    Report.objects.filter(reporter=player).update(text="")
+    Case.objects.filter(player=player, topic=Topic.PLAYER).delete()
+
+
+@game_hooks.on_finish
+def queue_win(*, game: Game) -> None:
+    if settings.FAIR_PLAY and would_rank(game):
+        Check.objects.create(game=game)

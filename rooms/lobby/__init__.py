@@ -1,0 +1,1 @@
+"""The list of open rooms, and the ways into one."""

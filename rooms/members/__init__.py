@@ -1,0 +1,1 @@
+"""Who is in a room: getting a seat, the host, readiness and presence."""

@@ -1,0 +1,1 @@
+"""A room's page, and the socket that keeps it live."""

@@ -1,0 +1,1 @@
+"""Races: their start, deadlines, results, ratings and bots."""

@@ -1,0 +1,1 @@
+"""Games being played now, and watching one."""
