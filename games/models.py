@@ -3,6 +3,7 @@
 import uuid
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import Q
@@ -13,6 +14,9 @@ from games import days
 from games.engine import LEVELS, Board
 from games.engine.log import Entry, Kind
 from games.engine.packing import unpack_board, unpack_log
+
+if TYPE_CHECKING:
+    from games.modes import Mode
 
 CUSTOM = "custom"
 LEVEL_CHOICES = [*((level.key, level.name) for level in LEVELS.values()), (CUSTOM, "Custom")]
@@ -139,6 +143,12 @@ class Game(SteadyClockModel):
         return unpack_board(self.width, self.height, self.layout)
 
     @property
+    def rules(self) -> "Mode":
+        from games.modes import MODES  # Modes import the models.
+
+        return MODES[self.mode]
+
+    @property
     def running(self) -> bool:
         return self.status == Outcome.PLAYING
 
@@ -155,7 +165,7 @@ class Game(SteadyClockModel):
         """Whether a clean win is of a kind that ranks. It ignores 3BV, which is a secret."""
         if self.practice or not self.signed_in:
             return False
-        return self.attempt == 1 or (self.mode == "classic" and self.level != CUSTOM)
+        return self.attempt == 1 or (self.rules.has_best_times and self.level != CUSTOM)
 
     def has_board_of(self, other: "Game") -> bool:
         """Clients pick ids, so an id that was read earlier may be a deleted game's."""

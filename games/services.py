@@ -65,7 +65,7 @@ def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
     running = Game.objects.filter(pk=game_id, status=Outcome.PLAYING)
     if (unlocked := known or running.first()) is None:
         return None
-    MODES[unlocked.mode].lock(unlocked)
+    unlocked.rules.lock(unlocked)
     lock_player(unlocked.player_id)
     if game := running.select_for_update().first():
         if game.has_board_of(unlocked):
@@ -160,7 +160,7 @@ def abandon(*, game_id: UUID, ended_at: datetime | None = None) -> Game | None:
         return _finish(game, entries)
     at = max(play.at, ms_since_start(game, ended_at or game.now()))
     heard = last_heard_ms(game, play.at)
-    if MODES[game.mode].pausable and not play.stopped and at - heard > SILENCE_MS:
+    if game.rules.pausable and not play.stopped and at - heard > SILENCE_MS:
         entries.append(Entry(Kind.AWAY, at=heard))  # Its worker died before it could say so.
     return _finish(game, [*entries, Entry(Kind.RESIGN, at=at)])
 

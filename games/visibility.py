@@ -1,6 +1,8 @@
 """What a viewer may see of a game. Every page, socket, export and API asks here."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -23,13 +25,26 @@ def sight(viewer: Player | None, game: Game) -> Sight:
     return Sight.EVERYTHING if layout_is_released(game) else Sight.FIELD
 
 
+def sights(viewer: Player | None, games: Sequence[Game]) -> Iterator[tuple[Game, Sight]]:
+    """As `sight` for each of some finished games, with fewer queries."""
+    settled: set[UUID] = set()
+    for key in {game.mode for game in games}:
+        settled |= MODES[key].no_longer_hidden([game for game in games if game.mode == key])
+    seen: dict[object, Sight] = {}
+    for game in games:
+        alike = (game.mode, game.player_id, game.daily_id) if game.pk in settled else game.pk
+        if alike not in seen:
+            seen[alike] = sight(viewer, game)
+        yield game, seen[alike]
+
+
 def seat_of(viewer: Player | None, game: Game) -> int | None:
-    return MODES[game.mode].seat_of(game, viewer) if viewer else None
+    return game.rules.seat_of(game, viewer) if viewer else None
 
 
 def layout_is_released(game: Game) -> bool:
     """Say whether those who may see the field may see the mines. It is the same for all of them."""
-    return not game.running and not MODES[game.mode].keeps_secret(game)
+    return not game.running and not game.rules.keeps_secret(game)
 
 
 def daily_is_secret(daily: DailyBoard, viewer: Player | None) -> bool:
@@ -46,7 +61,7 @@ def _outsider_may_look(viewer: Player | None, game: Game) -> bool:
     if game.daily and daily_is_secret(game.daily, viewer):
         return False
     private = game.player is not None and game.player.is_private
-    if not private and MODES[game.mode].may_watch(game, viewer):
+    if not private and game.rules.may_watch(game, viewer):
         return True
     return _is_reviewer(viewer) and layout_is_released(game)
 

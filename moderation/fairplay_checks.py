@@ -13,13 +13,13 @@ from django.utils import timezone
 
 from core.db.connections import UNAVAILABLE
 from games.models import CUSTOM, Game, Outcome, Standing
+from games.modes import Reward, modes_with
 from moderation import audit, cases
 from moderation.fairplay import Assessment, assess
 from moderation.fairplay.luck import LONGEST_RUN
 from moderation.models import Act, AuditRecord, Check
 from moderation.subjects import subject_of
 from replays.reviews import review_of
-from rooms.models import Round
 from stats.leaderboards.ranking_rules import counts_for_stars, why_never_ranked
 from stats.services import set_standing
 
@@ -33,9 +33,9 @@ MOST_FAILURES = 3
 
 
 def would_rank(game: Game) -> bool:
-    """On a table of times, on the leaderboard of stars, or on the ladder."""
-    if game.mode == "race":
-        return game.won and Round.objects.filter(entrants__game=game, rated=True).exists()
+    """On a table of times, on the leaderboard of stars, or in its mode's own ranking."""
+    if Reward.OWN_RANKING in game.rules.rewards and game.won and game.rules.is_ranked(game):
+        return True
     return counts_for_stars(game) or why_never_ranked(game) is None
 
 
@@ -86,8 +86,8 @@ def _luck_of_run(game: Game) -> list[float]:
     """Return the luck of the wins before this one, back to a loss or to a win that was held."""
     earlier = (
         Game.objects.filter(player=game.player_id, started_at__lt=game.started_at)
-        .filter(mode__in=("classic", "daily", "expedition", "race"), practice=False)
-        .exclude(mode="classic", level=CUSTOM)
+        .filter(mode__in=modes_with(Reward.RANKS), practice=False)
+        .exclude(mode__in=modes_with(Reward.BEST_TIMES), level=CUSTOM)
         .exclude(status=Outcome.PLAYING)
         .order_by("-started_at")
         .values_list("status", "fair_play__findings", "fair_play__luck")

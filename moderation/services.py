@@ -19,6 +19,7 @@ from games import services as games
 from games.dealing import centre
 from games.models import DailyBoard, Game, Standing, Style
 from games.modes import Deal, first_open
+from games.modes.daily import Daily
 from games.visibility import daily_is_secret
 from moderation import audit, cases, permissions
 from moderation.models import Act, Case
@@ -191,7 +192,7 @@ def forfeit(*, daily: DailyBoard, by: User) -> None:
     board = daily.board
     # It has no slot, so forfeiting yesterday's board after midnight replaces no game of today's.
     deal = Deal(
-        mode="daily",
+        mode=Daily.key,
         board=board,
         opening=first_open(centre(board.width, board.height)),
         level=daily.level,

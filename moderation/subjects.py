@@ -32,16 +32,15 @@ def seconds(ms: int | None) -> str:
 
 def is_result(game: Game) -> bool:
     """Say whether a game can earn anything. A race can be won without clearing its board."""
-    return game.won or (game.mode == "race" and not game.running)
+    return game.won or (game.rules.places_losses and not game.running)
 
 
 def game_kind(game: Game) -> str:
-    level = game.get_level_display()
     if game.daily and game.attempt:
         return f"{game.daily}{f', attempt {game.attempt}' if game.attempt > 1 else ''}"
     if game.platform:
         return f"Expedition platform {game.platform}"
-    return f"{level} {game.style if game.mode == 'classic' else game.mode} game"
+    return f"{game.rules.title(game)} game"
 
 
 def game_title(game: Game) -> str:

@@ -11,7 +11,6 @@ from games.engine.log import STOPS, Kind, Playthrough
 from games.engine.review import Review, Step, steps_of
 from games.live.messages import ending
 from games.models import Game
-from games.modes import MODES
 from replays import moments
 from replays.moments import SIGNS, TITLES, Decision, Moment, Topic
 
@@ -55,7 +54,7 @@ class Tally:
 class Script:
     def __init__(self, game: Game, review: Review) -> None:
         self.game = game
-        self.names = MODES[game.mode].names(game)
+        self.names = game.rules.names(game)
         self.moments: list[Moment] = []
         self.counts: Counter[Topic] = Counter()
         self.moves: list[dict[str, Any]] = []
@@ -160,7 +159,7 @@ class Script:
         return {
             "size": {"width": game.width, "height": game.height, "mines": game.mines},
             "address": game.get_absolute_url(),
-            "names": self.names if MODES[game.mode].shared else {},
+            "names": self.names if game.rules.shared else {},
             "moves": self.moves,
             "end": ending(self._end, released=True),
             "moments": [

@@ -7,18 +7,8 @@ from accounts.models import Player
 from games.engine import Board
 from games.engine.log import CLICKS, Entry
 from games.models import Game, Standing
-from games.modes import MODES
 from games.modes.practice import Practice
 from games.selectors import running_game
-
-_MODE_NAMES = {"daily": "Daily", "expedition": "Expedition", "race": "race", "coop": "co-op"}
-
-
-def title_of(game: Game) -> str:
-    if game.platform:
-        return f"Expedition, platform {game.platform}"
-    kind = _MODE_NAMES.get(game.mode) or ("practice" if game.practice else game.style)
-    return f"{game.get_level_display()} {kind}"
 
 
 def _dealt(entries: list[Entry]) -> list[tuple[int, ...]]:
@@ -42,7 +32,7 @@ class TimeToBeat:
 def time_to_beat(game: Game) -> TimeToBeat | None:
     if not game.won or game.standing == Standing.DISQUALIFIED or has_head_start(game):
         return None
-    return TimeToBeat(game.time_ms or 0, game.hints, MODES[game.mode].shared)
+    return TimeToBeat(game.time_ms or 0, game.hints, game.rules.shared)
 
 
 def practice_under_way(

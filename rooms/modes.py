@@ -1,10 +1,13 @@
 """Races and co-op, as modes of the one play path."""
 
+from collections.abc import Sequence
+from uuid import UUID
+
 from django.db.models import Q
 
 from accounts.models import Player
 from games.models import Game
-from games.modes import Mode, register
+from games.modes import Mode, Reward, register
 from rooms.locks import lock_room
 from rooms.models import Access, Entrant, Kind, Member, Round
 
@@ -15,6 +18,7 @@ def round_of(game: Game) -> Round | None:
 
 class _InRoom(Mode):
     pausable = False
+    in_room = True
 
     def lock(self, game: Game) -> None:
         if played := round_of(game):
@@ -24,7 +28,7 @@ class _InRoom(Mode):
         entrants = Entrant.objects.filter(game=game).select_related("player__user")
         return {entrant.seat if self.shared else 0: entrant.name for entrant in entrants}
 
-    def room_url(self, game: Game) -> str | None:
+    def page_url(self, game: Game) -> str | None:
         played = round_of(game)
         return played.room.get_absolute_url() if played and played.room else None
 
@@ -37,7 +41,14 @@ class Race(_InRoom):
     """
 
     key = Kind.RACE.value
+    label = "Race"
+    rewards = Reward.OWN_RANKING
     hints = 0
+    places_losses = True
+    listed_to_watch = False
+
+    def is_ranked(self, game: Game) -> bool:
+        return Round.objects.filter(entrants__game=game, rated=True).exists()
 
     def seat_of(self, game: Game, viewer: Player) -> int | None:
         return super().seat_of(game, viewer) if game.started_at <= game.now() else None
@@ -55,10 +66,16 @@ class Race(_InRoom):
     def keeps_secret(self, game: Game) -> bool:
         return Round.objects.filter(entrants__game=game, ended_at=None).exists()
 
+    def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
+        ended = Entrant.objects.filter(game__in=games, round__ended_at__isnull=False)
+        return set(ended.values_list("game", flat=True))
+
 
 @register
 class Coop(_InRoom):
     key = Kind.COOP.value
+    label = "Co-op"
+    rewards = Reward.NOTHING
     shared = True
 
     def seat_of(self, game: Game, viewer: Player) -> int | None:

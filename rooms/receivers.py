@@ -62,6 +62,6 @@ def vacate_seats(*, player: Player) -> None:
 
 @game_hooks.on_finish
 def record_result(*, game: Game) -> None:
-    if game.mode in Kind.values and (played := round_of(game)):
+    if game.rules.in_room and (played := round_of(game)):
         (record_racer if played.kind == Kind.RACE else record_shares)(played, game)
         announce(played.room_id)

@@ -1,6 +1,7 @@
 """The Expedition, as a mode of the one play path."""
 
 from django.db.models import Max
+from django.urls import reverse
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
@@ -10,7 +11,7 @@ from core.refusals import Refusal, integer_field
 from games.dealing import cell_field, lay_mines
 from games.engine import PLATFORMS
 from games.models import CUSTOM, Game, Style
-from games.modes import Deal, Mode, first_open, register
+from games.modes import Deal, Mode, Reward, first_open, register
 from stats.expedition.platforms import SUMMIT
 
 
@@ -27,6 +28,8 @@ def _check_unlocked_for(visitor: Visitor, number: int) -> None:
 @register
 class Expedition(Mode):
     key = "expedition"
+    label = "Expedition"
+    rewards = Reward.STARS
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         number = integer_field(options, "platform", 1, SUMMIT)
@@ -46,3 +49,9 @@ class Expedition(Mode):
 
     def admit(self, game: Game) -> None:
         _check_unlocked(game.player, game.platform or 1)
+
+    def title(self, game: Game) -> str:
+        return f"{self.label}, platform {game.platform}"
+
+    def page_url(self, game: Game) -> str:
+        return reverse("stats:expedition", query={"platform": game.platform or 1})

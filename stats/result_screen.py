@@ -13,6 +13,7 @@ from accounts.models import Player
 from accounts.visitors import player_of
 from games import days
 from games.models import CUSTOM, DailyBoard, Game, Outcome, Standing
+from games.modes import Reward
 from games.views.access import visible_game
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
@@ -23,7 +24,6 @@ from stats.leaderboards import keys
 from stats.leaderboards.keys import Period
 from stats.leaderboards.queries import place_of
 from stats.leaderboards.ranking_rules import why_not_ranked
-from stats.recording.store import EARNING_MODES
 from stats.recording.tally import earns, has_totals
 
 Context = dict[str, Any]
@@ -39,7 +39,7 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
     context: Context = {
         "game": game,
         "figures": figures_of(game) if seen is Sight.EVERYTHING else None,
-        "in_room": game.mode not in (*EARNING_MODES, "practice"),
+        "in_room": game.rules.in_room,
         "own": seat_of(viewer, game) is not None,
     }
     if viewer and game.player_id == viewer.pk:
@@ -48,7 +48,7 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
 
 
 def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
-    if game.mode == "expedition":
+    if Reward.STARS in game.rules.rewards:
         number = game.platform or 1
         return {
             "platform": player.platforms.filter(number=number).first(),

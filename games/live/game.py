@@ -19,7 +19,7 @@ from games.live import messages, reading, writer
 from games.live.audience import Audience, Follower
 from games.live.peers import Peers
 from games.models import Game
-from games.modes import MODES, Mode
+from games.modes import Mode
 
 LONGEST_LOG = 20_000
 MOST_CONFLICTS = 200
@@ -185,7 +185,7 @@ class LiveGame:
 
     def _take(self, game: Game, play: Playthrough) -> None:
         self.record, self.play, self.number = game, play, play.number
-        self.mode = MODES[game.mode]
+        self.mode = game.rules
         self._stale = False
         elapsed = (game.now() - game.started_at).total_seconds()
         # Whatever another machine has made of the game's clock, here it never goes back.

@@ -6,7 +6,6 @@ from core.broadcast import Message
 from games.engine import Cell, Change, Hint, LossExplanation, Proof
 from games.engine.log import MARKS, STOPS, Entry, Kind, Playthrough
 from games.models import Game
-from games.modes import MODES
 
 _KIND_NAMES = {
     kind: "mark" if kind in MARKS else "stop" if kind in STOPS else kind.name.lower()
@@ -19,7 +18,7 @@ def _cells(cells: Iterable[Cell]) -> list[list[int]]:
 
 
 def _hints_left(game: Game, play: Playthrough) -> int | None:
-    allowed = MODES[game.mode].hints
+    allowed = game.rules.hints
     return allowed - play.hints if allowed else None
 
 
@@ -39,7 +38,7 @@ def ending(play: Playthrough, *, released: bool) -> Message:
 def snapshot(
     game: Game, play: Playthrough, *, seat: int | None, at: int, viewers: int, released: bool
 ) -> Message:
-    mode = MODES[game.mode]
+    mode = game.rules
     stopped = None if play.over else play.stopped
     with_owners = mode.shared and not stopped
     return {
@@ -63,6 +62,8 @@ def snapshot(
         "time_ms": play.time_ms(at),
         "hints_left": _hints_left(game, play),
         "can_pause": mode.pausable,
+        "shared": mode.shared,
+        "one_attempt": mode.one_attempt,
         "could_rank": game.could_rank and not play.hints,
         "practice": game.practice,
         "viewers": viewers,

@@ -6,8 +6,8 @@ from core.refusals import Refusal, choice_field, integer_field, text_field
 from games.dealing import cell_field, lay_mines
 from games.engine import Level, check_size, parse_level
 from games.engine.levels import GREATEST_SIDE, LEAST_SIDE
-from games.models import CUSTOM, Style
-from games.modes import Deal, Mode, first_open, register
+from games.models import CUSTOM, Game, Style
+from games.modes import Deal, Mode, Reward, first_open, register
 
 
 def level_field(options: Message) -> Level:
@@ -34,6 +34,8 @@ def _size(options: Message) -> tuple[str, int, int, int]:
 @register
 class Classic(Mode):
     key = "classic"
+    label = "Free play"
+    rewards = Reward.TOTALS | Reward.BEST_TIMES
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         level, width, height, mines = _size(options)
@@ -47,3 +49,6 @@ class Classic(Mode):
             level=level,
             style=style,
         )
+
+    def title(self, game: Game) -> str:
+        return f"{game.get_level_display()} {'practice' if game.practice else game.style}"

@@ -1,10 +1,14 @@
-"""The Daily: one stored board for each day and level."""
+"""The Daily: one stored board for each day and level.
+
+Which attempts rank is in `stats.leaderboards.ranking_rules`.
+"""
 
 from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
@@ -17,7 +21,7 @@ from games.dealing import centre
 from games.engine import Level
 from games.engine.packing import pack_board
 from games.models import DailyBoard, Game, Outcome, Style
-from games.modes import Deal, Mode, first_open, register
+from games.modes import Deal, Mode, Reward, first_open, register
 from games.modes.classic import level_field
 from games.visibility import daily_is_secret
 
@@ -110,6 +114,9 @@ def _last_attempt(daily_id: int, player_id: int) -> QuerySet[Game, tuple[Any, ..
 @register
 class Daily(Mode):
     key = "daily"
+    label = "Daily"
+    rewards = Reward.TOTALS | Reward.DAILY
+    one_attempt = True
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         day, level = _date_field(options), level_field(options)
@@ -127,3 +134,11 @@ class Daily(Mode):
             )
         game.attempt = number + 1
         game.practice = game.attempt > 1
+
+    def title(self, game: Game) -> str:
+        return f"{game.get_level_display()} {self.label}"
+
+    def page_url(self, game: Game) -> str | None:
+        if game.daily is None:
+            return None
+        return reverse("stats:daily", query={"level": game.level, "date": str(game.daily.date)})

@@ -12,7 +12,7 @@ from games import days
 from games.engine import LEVELS, Board
 from games.engine.log import Entry, Kind, Playthrough
 from games.models import Game
-from games.modes import Deal, Mode, register
+from games.modes import Deal, Mode, Reward, register
 from games.modes.daily import deal_daily
 from games.visibility import Sight, sight
 
@@ -86,6 +86,8 @@ DEALERS: dict[str, Callable[[Visitor, Message], Deal]] = {"source": _deal_again}
 @register
 class Practice(Mode):
     key = "practice"
+    label = "Practice"
+    rewards = Reward.NOTHING
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         dealer = next((DEALERS[name] for name in DEALERS if name in options), _deal_again)

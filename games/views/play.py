@@ -17,6 +17,8 @@ from core.text import BYTE_ORDER_MARK
 from games.engine import LEVELS, check_size, parse_level
 from games.engine.levels import GREATEST_SIDE, LEAST_SIDE
 from games.models import CUSTOM, Game, Style
+from games.modes.classic import Classic
+from games.modes.practice import Practice
 from games.selectors import running_games
 
 COOKIE = "last_field"
@@ -107,10 +109,10 @@ def play(request: HttpRequest) -> HttpResponse:
     except ValueError as problem:
         choice, error = read_choice(remembered), str(problem)
 
-    running = list(running_games(player_of(request)).filter(mode__in=["classic", "practice"]))
+    running = list(running_games(player_of(request)).filter(mode__in=[Classic.key, Practice.key]))
     # An address that names a board gets that board; a bare one gets back to the latest game.
     game = next((game for game in running if not asked or Choice.of(game) == choice), None)
-    classic = next((game for game in running if game.mode == "classic"), None)
+    classic = next((game for game in running if game.mode == Classic.key), None)
     if game and game is classic:
         choice = Choice.of(game)
     custom = fields if error and fields["level"].casefold() == CUSTOM else None
@@ -124,7 +126,7 @@ def play(request: HttpRequest) -> HttpResponse:
         "other_game": Choice.of(classic) if classic and not game else None,
         "config": {
             **choice.size,
-            "start": {"mode": "classic", **choice.options},
+            "start": {"mode": Classic.key, **choice.options},
             "game": game and game.pk,
         },
     }

@@ -23,7 +23,7 @@ from games.visibility import Sight, sight
 from replays import links
 from replays.forms import ImportForm
 from replays.models import LinkedBoard
-from replays.selectors import practice_under_way, time_to_beat, title_of
+from replays.selectors import practice_under_way, time_to_beat
 
 IMPORTS_AN_HOUR = 60
 LISTED_BOARDS = 20
@@ -61,7 +61,7 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
     where = "from the first click" if upto == 1 else f"as it stood after move {upto}"
     context = {
         "game": game,
-        "title": title_of(game),
+        "title": game.rules.title(game),
         "upto": upto,
         "to_beat": time_to_beat(game) if upto == 1 else None,
         "config": _table(game.board, under_way, source=game.pk, upto=upto)

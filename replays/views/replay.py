@@ -1,6 +1,5 @@
 """A finished game: its replay, its probabilities and its files."""
 
-from urllib.parse import urlencode
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -17,13 +16,12 @@ from core.ratelimits import allow
 from games import analysis
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
 from games.models import Game, Standing, Style
-from games.modes import MODES
 from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
 from replays.reviews import pool_for, stored_review
-from replays.selectors import has_head_start, title_of
+from replays.selectors import has_head_start
 
 REPLAYS_A_MINUTE = 120
 ODDS_A_MINUTE = 1200
@@ -55,13 +53,7 @@ def _too_many_large_reviews(request: HttpRequest, game: Game) -> bool:
 def _live_address(game: Game, viewer: Player | None) -> str:
     if seat_of(viewer, game) is None:
         return f"/watch/{game.pk}/"
-    if room := MODES[game.mode].room_url(game):
-        return room
-    if game.mode == "daily" and game.daily:
-        return f"/daily/?{urlencode({'level': game.level, 'date': game.daily.date})}"
-    if game.platform:
-        return f"/expedition/?platform={game.platform}"
-    return f"/?{Choice.of(game).query}"
+    return game.rules.page_url(game) or f"/?{Choice.of(game).query}"
 
 
 @require_safe
@@ -78,8 +70,8 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         return render(request, "replays/too_many_reviews.html", context, status=429)
     context = {
         "game": game,
-        "title": title_of(game),
-        "names": list(MODES[game.mode].names(game).values()),
+        "title": game.rules.title(game),
+        "names": list(game.rules.names(game).values()),
         "played_it": seat_of(viewer, game) is not None,
         "head_start": has_head_start(game),
         "figures": figures_of(game),
@@ -105,11 +97,11 @@ def _evf(game: Game) -> bytes:
     recording = Recording(
         board=game.board,
         entries=game.entries(),
-        player=", ".join(MODES[game.mode].names(game).values()),
+        player=", ".join(game.rules.names(game).values()),
         started_us=round(game.started_at.timestamp() * 1_000_000),
         no_guess=game.style == Style.NO_GUESS,
         practice=game.practice,
-        in_good_standing=game.standing == Standing.COUNTED and not MODES[game.mode].shared,
+        in_good_standing=game.standing == Standing.COUNTED and not game.rules.shared,
     )
     pool = pools.large_reviews if len(recording.entries) > LONG_LOG else pools.reviews
     return pool.run_blocking(write_evf, recording)

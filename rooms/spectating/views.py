@@ -17,7 +17,6 @@ from games.modes import MODES
 from games.services import ms_since_start
 from games.views.access import visible_game
 from games.visibility import Sight, sight
-from rooms.models import Kind
 from rooms.spectating.viewer_counts import viewer_counts
 
 # A player's heartbeat is stored every few seconds.
@@ -27,9 +26,9 @@ MOST_LISTED = 40
 
 
 def _live_games() -> QuerySet[Game]:
-    """Races are left out, since nobody outside one may watch it."""
+    listed = [key for key, mode in MODES.items() if mode.listed_to_watch]
     live = Game.objects.filter(status=Outcome.PLAYING, seen_at__gt=row_now() - LIVE_WITHIN)
-    live = live.filter(not_suspended("player__user")).exclude(mode=Kind.RACE)
+    live = live.filter(not_suspended("player__user"), mode__in=listed)
     live = live.exclude(player__user__private=True)
     return live.select_related("player__user", "daily").order_by("-started_at")
 
@@ -44,7 +43,7 @@ def _listed(viewer: Player | None) -> list[dict[str, object]]:
             rows.append(
                 {
                     "game": game,
-                    "names": MODES[game.mode].names(game).values(),
+                    "names": game.rules.names(game).values(),
                     "viewers": counts.get(game.pk, 0),
                     "minutes": ms_since_start(game, game.now()) // 60_000,
                 }
@@ -65,7 +64,7 @@ def games_now(request: HttpRequest) -> HttpResponse:
 @require_safe
 def watch(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game, _ = visible_game(request, game_id, needs=Sight.FIELD)
-    names = MODES[game.mode].names(game)
+    names = game.rules.names(game)
     config = {
         "width": game.width,
         "height": game.height,

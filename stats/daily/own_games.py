@@ -8,6 +8,7 @@ from django.db import connection
 
 from accounts.models import Player
 from games.models import Outcome, Standing
+from games.modes.daily import Daily
 
 
 class DailyGame(NamedTuple):
@@ -36,7 +37,7 @@ WHERE player_id = %(player)s"""
 # In SQL, since everybody asks at once and the ORM takes six times as long. Each half has an
 # index, where an OR would read all of the player's games.
 _RUNNING_OR_ATTEMPTED = f"""
-{_SELECT} AND mode = 'daily' AND status = 'playing'
+{_SELECT} AND mode = '{Daily.key}' AND status = 'playing'
 UNION
 {_SELECT} AND daily.date = %(day)s AND attempt > 0 AND (attempt = 1 OR status = 'won')
 ORDER BY started_at DESC

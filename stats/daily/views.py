@@ -11,7 +11,7 @@ from core.refusals import Refusal
 from games import days
 from games.engine import LEVELS, Level
 from games.models import DailyBoard
-from games.modes.daily import OLDEST_NEW_BOARD
+from games.modes.daily import OLDEST_NEW_BOARD, Daily
 from stats.daily.charts import spread_of
 from stats.daily.months import Month
 from stats.daily.own_games import DailyGame, daily_games, most_telling
@@ -85,7 +85,7 @@ def _config(day: date, level: Level, game: DailyGame | None) -> Context:
         "width": level.width,
         "height": level.height,
         "mines": level.mines,
-        "start": {"mode": "daily", "level": level.key, "date": day.isoformat()},
+        "start": {"mode": Daily.key, "level": level.key, "date": day.isoformat()},
         "game": str(game.id) if game else None,
         "firstClick": False,
         "veil": {"title": title, "text": text, "button": "Start"},

@@ -15,9 +15,11 @@ from games.dealing import centre
 from games.engine import LEVELS, Level, classic_board, no_guess_board
 from games.models import CUSTOM, Game, Style
 from games.modes import Deal, first_open
-from games.modes.daily import daily_board, daily_slot
+from games.modes.classic import Classic
+from games.modes.daily import Daily, daily_board, daily_slot
 from stats.demo.bot import Habits, play
 from stats.expedition.platforms import stair_of
+from stats.modes import Expedition
 
 STONES = (
     *("Agate", "Amber", "Basalt", "Beryl", "Chalk", "Cinnabar", "Cobble", "Coral", "Dolomite"),
@@ -96,7 +98,7 @@ def _deals(bot: Bot, day: date, rng: Random) -> Iterator[Deal]:
         if rng.random() < liking * appetite:
             daily = daily_board(day, level)
             yield Deal(
-                mode="daily",
+                mode=Daily.key,
                 slot=daily_slot(level.key, on_its_day=True),
                 board=daily.board,
                 opening=first_open(centre(level.width, level.height)),
@@ -106,11 +108,11 @@ def _deals(bot: Bot, day: date, rng: Random) -> Iterator[Deal]:
             )
     for level in rng.choices(levels, (6, 2, 1.5), k=round(rng.uniform(0, 5) * appetite**2)):
         style = Style.NO_GUESS if rng.random() < 0.25 else Style.CLASSIC
-        yield _fresh("classic", level, style, rng)
+        yield _fresh(Classic.key, level, style, rng)
     if rng.random() < bot.keenness**2:
         step = [step for step in stair_of(bot.player) if not step.locked][-1]
         size = Level(CUSTOM, "", "", step.width, step.height, step.mines, 0)
-        yield replace(_fresh("expedition", size, Style.NO_GUESS, rng), platform=step.number)
+        yield replace(_fresh(Expedition.key, size, Style.NO_GUESS, rng), platform=step.number)
 
 
 def _fresh(mode: str, size: Level, style: str, rng: Random) -> Deal:

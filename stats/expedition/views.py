@@ -6,6 +6,7 @@ from django.shortcuts import render
 from accounts.visitors import player_of
 from games.selectors import running_game
 from stats.expedition.platforms import stair_of, stars_on
+from stats.modes import Expedition
 from stats.query_params import one_of
 from stats.view_helpers import options_of, page
 
@@ -13,7 +14,7 @@ from stats.view_helpers import options_of, page
 @page
 def expedition(request: HttpRequest) -> HttpResponse:
     player = player_of(request)
-    stair, running = stair_of(player), running_game(player, "expedition")
+    stair, running = stair_of(player), running_game(player, Expedition.key)
     asked = one_of(options_of(request), "platform", [str(step.number) for step in stair])
     open_steps = [step for step in stair if not step.locked]
     # The highest platform that is open; from the summit, the first that still has a star to give.
@@ -36,7 +37,7 @@ def expedition(request: HttpRequest) -> HttpResponse:
         "width": step.width,
         "height": step.height,
         "mines": step.mines,
-        "start": {"mode": "expedition", "platform": step.number},
+        "start": {"mode": Expedition.key, "platform": step.number},
         "game": str(running.pk) if running and running.platform == step.number else None,
     }
     return render(request, "stats/platform.html", context | {"step": step, "config": config})

@@ -1,7 +1,8 @@
-"""Which games rank."""
+"""Which games rank: in a Daily, on the tables of times, and for stars."""
 
 from games.engine import LEVELS
 from games.models import CUSTOM, Game, Standing
+from games.modes import Reward
 
 
 def why_not_ranked(game: Game) -> str | None:
@@ -19,7 +20,7 @@ def why_not_ranked(game: Game) -> str | None:
 
 def counts_for_stars(game: Game) -> bool:
     """Say whether a game is of the kind that the leaderboard of stars counts."""
-    return game.mode == "expedition" and game.won_clean and game.signed_in
+    return Reward.STARS in game.rules.rewards and game.won_clean and game.signed_in
 
 
 def why_never_ranked(game: Game) -> str | None:
@@ -30,7 +31,7 @@ def why_never_ranked(game: Game) -> str | None:
         return "Only your first attempt at a Daily ranks."
     if game.practice:
         return "A board that you could have seen before is practice, which never ranks."
-    if game.mode not in ("classic", "daily"):
+    if not game.rules.rewards & (Reward.BEST_TIMES | Reward.DAILY):
         return "Only the three levels and the Daily have tables of times."
     if game.level == CUSTOM:
         return "Custom boards never rank."

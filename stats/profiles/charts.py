@@ -11,6 +11,7 @@ from django.db.models import F, Max, Min, Q
 from accounts.models import Player
 from games import days
 from games.models import Outcome, Standing
+from games.modes.classic import Classic
 from stats.daily.charts import Tick
 from stats.formatting import clock
 
@@ -43,7 +44,7 @@ class Trend:
 def trends_of(player: Player, level: str, style: str) -> list[Trend]:
     """Chart the time and the 3BV/s of the latest wins, each with the steps of its record."""
     wins = player.games.filter(
-        mode="classic", level=level, style=style, status=Outcome.WON, practice=False
+        mode=Classic.key, level=level, style=style, status=Outcome.WON, practice=False
     ).exclude(standing=Standing.DISQUALIFIED)
     columns = ("started_at", "time_ms", "three_bv", "hints")
     latest = list(wins.order_by("-started_at").values_list(*columns)[:MOST_WINS])[::-1]

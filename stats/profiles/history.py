@@ -1,7 +1,6 @@
 """A player's finished games, as one viewer may see them."""
 
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -9,19 +8,12 @@ from django.db.models import Q
 from accounts.models import Player
 from core.refusals import Refusal, uuid_field
 from games.models import CUSTOM, Game, Outcome, Style
-from games.visibility import Sight, sight
+from games.modes import MODES
+from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
-from rooms.models import Entrant
 from stats.query_params import Options, level_of, one_of, tidied
 
 PAGE_SIZE = 25
-MODES = {
-    "classic": "Free play",
-    "daily": "Daily",
-    "expedition": "Expedition",
-    "race": "Race",
-    "practice": "Practice",
-}
 OUTCOMES = {"won": "Won", "lost": "Lost", "abandoned": "Unfinished"}
 
 
@@ -33,7 +25,7 @@ class Line:
 
     @property
     def mode(self) -> str:
-        return MODES.get(self.game.mode, self.game.mode)
+        return self.game.rules.label
 
     @property
     def outcome(self) -> str:
@@ -48,6 +40,13 @@ class History:
     """What to pass as `before` for the next page, if there is one."""
 
 
+def mode_labels() -> dict[str, str]:
+    """Return the modes that a history can hold, with those that earn nothing last."""
+    owned = [mode for mode in MODES.values() if not mode.shared]
+    owned.sort(key=lambda mode: (not mode.rewards, mode.rewards.value))
+    return {mode.key: mode.label for mode in owned}
+
+
 def may_see_profile(viewer: Player | None, player: Player) -> bool:
     return not player.is_private or viewer == player
 
@@ -59,7 +58,7 @@ def read_history(
     options = tidied(options)
     filters = tidied(
         {
-            "mode": one_of(options, "mode", MODES),
+            "mode": one_of(options, "mode", mode_labels()),
             "level": level_of(options, "", also=CUSTOM),
             "style": one_of(options, "style", Style.values),
             "outcome": one_of(options, "outcome", OUTCOMES),
@@ -76,15 +75,8 @@ def read_history(
         games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)
     light = games.select_related("daily").defer("layout", "daily__layout")
     found = list(light.order_by("-started_at", "-pk")[: size + 1])
-    races = [game for game in found if game.mode == "race"]
-    entered = Entrant.objects.filter(game__in=races, round__ended_at=None)
-    still_on = set(entered.values_list("game", flat=True))
-    seen: dict[Any, Sight] = {}
-    lines = []
-    for game in found[:size]:
-        # Who may see one player's finished games differs only by their Daily or a race still on.
-        kind = game.pk if game.pk in still_on else game.daily_id
-        if kind not in seen:
-            seen[kind] = sight(viewer, game)
-        lines.append(Line(game, figures_of(game) if seen[kind] is Sight.EVERYTHING else None))
+    lines = [
+        Line(game, figures_of(game) if seen is Sight.EVERYTHING else None)
+        for game, seen in sights(viewer, found[:size])
+    ]
     return History(lines, filters, found[size - 1].pk if len(found) > size else None)

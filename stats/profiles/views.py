@@ -12,6 +12,8 @@ from core.refusals import Refusal
 from games import days
 from games.engine import LEVELS
 from games.models import LEVEL_CHOICES, Style
+from games.modes.classic import Classic
+from games.modes.daily import Daily
 from stats.daily.charts import spread_of
 from stats.daily.months import Month
 from stats.daily.streaks import streak_of
@@ -22,7 +24,7 @@ from stats.leaderboards.queries import place_of
 from stats.leaderboards.views import LEVEL_NAMES
 from stats.models import UNRANKED, Totals
 from stats.profiles.charts import trends_of
-from stats.profiles.history import MODES, OUTCOMES, may_see_profile, read_history
+from stats.profiles.history import OUTCOMES, may_see_profile, mode_labels, read_history
 from stats.profiles.summary import totals_of
 from stats.query_params import Options, level_of, month_of, one_of
 from stats.templatetags.stats import profile_url
@@ -55,8 +57,8 @@ def profile(request: HttpRequest, name: str = "") -> HttpResponse:
     if not context["hidden"]:
         totals, stair, month = totals_of(player), stair_of(player), Month(month_of(options))
         context |= {
-            "level_totals": [row for row in totals if row.mode == "classic"],
-            "daily_totals": [row for row in totals if row.mode == "daily"],
+            "level_totals": [row for row in totals if row.mode != Daily.key],
+            "daily_totals": [row for row in totals if row.mode == Daily.key],
             "started": sum(row.started for row in totals),
             "won": sum(row.won for row in totals),
             "stair": stair,
@@ -73,7 +75,7 @@ def profile(request: HttpRequest, name: str = "") -> HttpResponse:
 
 
 def _trends(player: Player, totals: list[Totals], options: Options) -> Context:
-    charted = [row for row in totals if row.mode == "classic" and row.level in LEVELS]
+    charted = [row for row in totals if row.mode == Classic.key and row.level in LEVELS]
     most = max(charted, key=lambda row: row.won, default=Totals(level="easy", style="classic"))
     level, style = level_of(options, most.level), one_of(options, "style", Style.values, most.style)
     return {
@@ -104,7 +106,7 @@ def history(request: HttpRequest, name: str = "") -> HttpResponse:
         return redirect(GUESTS_PROFILE)
     check_may_see(viewer, player)
     found = read_history(player, viewer, options_of(request))
-    menus = {"mode": MODES, "level": dict(LEVEL_CHOICES), "style": dict(Style.choices)}
+    menus = {"mode": mode_labels(), "level": dict(LEVEL_CHOICES), "style": dict(Style.choices)}
     context = {
         "player": player,
         "home": GUESTS_PROFILE if player.is_guest else profile_url(player.name),

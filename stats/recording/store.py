@@ -12,18 +12,18 @@ from accounts.services import lock_player
 from core import broadcast
 from core.db.queries import compiled_once
 from games.models import Game
+from games.modes import Reward, modes_with
 from stats.leaderboards import bands
 from stats.leaderboards.keys import topic_of
 from stats.models import Placing, Platform, StreakDay, Totals
 from stats.recording.tally import Row, Tally, boards_touched, earns, has_totals
 
 TABLES: tuple[Any, ...] = (Totals, Platform, StreakDay, Placing)
-EARNING_MODES = ("classic", "daily", "expedition")
 
 
 def record(game: Game, *, ending: bool) -> None:
     """Add a game's start or end to its player's rows, reading only those that it can change."""
-    if game.player_id is None or game.mode not in EARNING_MODES:
+    if game.player_id is None or not game.rules.rewards & Reward.STATISTICS:
         return
     tally = _load_for(game, game.player_id, ending=ending)
     stored = [copy(row) for row in tally.rows()]
@@ -43,8 +43,8 @@ def rebuild(*, player_id: int) -> int:
     if not lock_player(player_id):
         return 0
     tally = Tally(player_id)
-    games = Game.objects.filter(player=player_id, mode__in=EARNING_MODES).select_related("daily")
-    light = games.defer("layout", "packed_log", "daily__layout")
+    games = Game.objects.filter(player=player_id, mode__in=modes_with(Reward.STATISTICS))
+    light = games.select_related("daily").defer("layout", "packed_log", "daily__layout")
     for game in light.order_by("started_at", "pk").iterator():
         tally.add_start(game)
         if not game.running:
@@ -79,7 +79,7 @@ def _load_for(game: Game, player_id: int, *, ending: bool) -> Tally:
             tally.totals[key] = totals
     if ending and earns(game) and game.attempt:
         tally.days = {row.day: row for row in StreakDay.objects.filter(player=player_id)}
-    if ending and earns(game) and game.mode == "expedition":
+    if ending and earns(game) and Reward.STARS in game.rules.rewards:
         tally.platforms = {row.number: row for row in Platform.objects.filter(player=player_id)}
     # The only start that is placed is a Daily's first attempt, which has no row to replace.
     if ending and (keys := [board.key for board in boards_touched(game)]):

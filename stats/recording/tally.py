@@ -8,6 +8,7 @@ from uuid import UUID
 from games import days
 from games.engine import LEVELS
 from games.models import CUSTOM, Game, Standing
+from games.modes import Reward
 from stats.daily.streaks import runs_of
 from stats.leaderboards import keys
 from stats.leaderboards.keys import SUM, Leaderboard, Period
@@ -18,7 +19,7 @@ Row = Totals | Platform | StreakDay | Placing
 
 
 def has_totals(game: Game) -> bool:
-    return game.mode in ("classic", "daily") and not game.practice
+    return Reward.TOTALS in game.rules.rewards and not game.practice
 
 
 def earns(game: Game) -> bool:
@@ -32,7 +33,7 @@ def ranks(game: Game) -> bool:
 
 def boards_touched(game: Game) -> list[Leaderboard]:
     """Return the leaderboards whose rows `Tally` reads or writes for a game."""
-    if game.mode == "expedition":
+    if Reward.STARS in game.rules.rewards:
         return [keys.STARS] if game.won else []
     if game.attempt and game.daily:
         return [keys.daily(game.daily.date, game.level), keys.STREAKS]
@@ -77,7 +78,7 @@ class Tally:
             return
         if game.attempt:
             self._keep_streak(game)
-        elif game.mode == "expedition":
+        elif Reward.STARS in game.rules.rewards:
             self._climb(game)
         elif ranks(game):
             self._enter_times(game)

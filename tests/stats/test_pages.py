@@ -10,6 +10,7 @@ from accounts.visitors import GUEST_COOKIE, Visitor, ensure_player, sign_guest_k
 from games.engine.log import Entry, Kind
 from replays.figures import figures_of
 from stats import api
+from stats.daily.charts import spread_of
 from stats.groups import follows, services
 from stats.leaderboards.queries import place_of
 from stats.profiles import charts
@@ -266,7 +267,7 @@ def test_the_spread_marks_where_my_daily_time_falls(ada):
     for name, ms in (("Bo", 5000), ("Cy", 40_000), ("Di", 40_100), ("Ed", 90_000)):
         win(start_daily(make_player(name)), ms=ms)
     win(start_daily(ada), ms=12_000)
-    spread = charts.spread_of(todays_daily(), place_of(todays_daily(), ada.pk)[0])
+    spread = spread_of(todays_daily(), place_of(todays_daily(), ada.pk)[0])
     bars = [(bar.label.split()[0], bar.own) for bar in spread.bars]
     assert bars == [("1", False), ("1", True), ("2", False), ("1", False)]
     assert spread.beaten == 0.75

@@ -1,0 +1,135 @@
+"""All that the rest of the site may ask of a mode. Nothing else compares modes' names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Flag, auto
+from typing import ClassVar, TypeVar
+from uuid import UUID
+
+from django.core.exceptions import ImproperlyConfigured
+
+from accounts.models import Player
+from accounts.visitors import Visitor
+from core.broadcast import Message
+from core.refusals import Refusal
+from games.engine import Board, Cell
+from games.engine.log import Entry, Kind
+from games.models import DailyBoard, Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deal:
+    """All that a new game is made of. `opening` is played at once, at time 0."""
+
+    mode: str
+    board: Board
+    opening: Sequence[Entry]
+    level: str
+    style: str
+    slot: str = ""
+    practice: bool = False
+    daily: DailyBoard | None = None
+    platform: int | None = None
+
+
+def first_open(cell: Cell) -> tuple[Entry]:
+    return (Entry(Kind.OPEN, *cell),)
+
+
+class Reward(Flag):
+    """What a mode's games can earn. Every win that would rank gets the fair-play check."""
+
+    NOTHING = 0
+    TOTALS = auto()
+    """Games played and won, win streaks and personal records."""
+    BEST_TIMES = auto()
+    DAILY = auto()
+    """A place in the Daily's ranking, and a day of the streak."""
+    STARS = auto()
+    OWN_RANKING = auto()
+    """A place on a table that the mode's own app keeps, such as the ladder."""
+
+    STATISTICS = TOTALS | BEST_TIMES | DAILY | STARS
+    RANKS = BEST_TIMES | DAILY | STARS | OWN_RANKING
+
+
+class Mode:
+    """The defaults fit a game that one player owns. Only `deal` runs on the event loop."""
+
+    # A mode must state these three.
+    key: ClassVar[str]
+    label: ClassVar[str]
+    rewards: ClassVar[Reward]
+
+    hints: ClassVar[int] = 3
+    pausable: ClassVar[bool] = True
+    shared: ClassVar[bool] = False
+    """Whether several players sit at one board."""
+    in_room: ClassVar[bool] = False
+    """Whether a room deals the games, so that a result offers no new one."""
+    one_attempt: ClassVar[bool] = False
+    """Whether the board comes again, and only the first attempt at it ranks."""
+    places_losses: ClassVar[bool] = False
+    """Whether a game that was not won still takes a place, and so can be reported."""
+    listed_to_watch: ClassVar[bool] = True
+
+    @property
+    def has_best_times(self) -> bool:
+        return Reward.BEST_TIMES in self.rewards
+
+    async def deal(self, visitor: Visitor, options: Message) -> Deal:
+        """Answer a `start` message, or refuse it."""
+        raise Refusal("forbidden", f"A {self.key} game is started by its room.")
+
+    def admit(self, game: Game) -> None:
+        """Refuse or complete a game that is about to be saved. Its player's row is locked."""
+
+    def lock(self, game: Game) -> None:
+        """Lock what the game's recorders will change. It precedes the player's and game's locks."""
+
+    def seat_of(self, game: Game, viewer: Player) -> int | None:
+        """Return where the viewer sits, or None for someone who is not playing this game."""
+        return 0 if game.player_id == viewer.pk else None
+
+    def names(self, game: Game) -> dict[int, str]:
+        """Return who played, by seat."""
+        return {0: game.player.name} if game.player else {}
+
+    def title(self, game: Game) -> str:
+        return f"{game.get_level_display()} {self.label.lower()}"
+
+    def page_url(self, game: Game) -> str | None:
+        """Return the address at which its players play the game. None is the front page."""
+        return None
+
+    def is_ranked(self, game: Game) -> bool:
+        """With `Reward.OWN_RANKING`, say whether this game counts towards that ranking."""
+        return True
+
+    def may_watch(self, game: Game, viewer: Player | None) -> bool:
+        """Say whether the mode lets an outsider look, live or afterwards."""
+        return True
+
+    def keeps_secret(self, game: Game) -> bool:
+        """Say whether a finished game's mines are still hidden, from its own player too."""
+        return False
+
+    def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
+        """Return the finished games that neither method above hides. It only saves queries."""
+        return set()
+
+
+MODES: dict[str, Mode] = {}
+ModeClass = TypeVar("ModeClass", bound=type[Mode])
+
+
+def register(mode: ModeClass) -> ModeClass:
+    if missing := [name for name in ("key", "label", "rewards") if not hasattr(mode, name)]:
+        raise ImproperlyConfigured(f"The mode {mode.__name__} must state its {missing[0]}.")
+    MODES[mode.key] = mode()
+    return mode
+
+
+def modes_with(rewards: Reward) -> list[str]:
+    """Return the keys of the modes that give any of these, for a query."""
+    return [key for key, mode in MODES.items() if mode.rewards & rewards]
