@@ -1,17 +1,12 @@
 """Slow and obvious versions of the rules, and positions to try them on."""
 
-import json
 from fractions import Fraction
 from itertools import combinations
-from pathlib import Path
 
-import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from games.engine import Board, Game, analyse
-
-SHARED = Path(__file__).resolve().parents[4] / "shared" / "data"
 
 
 def seeded(examples):
@@ -22,12 +17,6 @@ def seeded(examples):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-
-
-def shared(name):
-    if not (SHARED / name).exists():
-        pytest.skip(f"../shared/data/{name} is not here")
-    return [json.loads(line) for line in (SHARED / name).read_text().splitlines()]
 
 
 def symbols_of(view):

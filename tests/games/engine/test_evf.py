@@ -2,7 +2,8 @@ from games.engine import Board
 from games.engine.formats import Recording, write_evf
 from games.engine.formats.evf import LONGEST_MS
 from games.engine.log import Kind, Playthrough
-from tests.games.engine.logs import log_of, messy_game, real_games
+from tests.games.engine.logs import log_of, messy_game
+from tests.games.engine.samples import each_source, sample_logs
 from tests.games.engine.toollib import play_in_toollib
 
 BOARD = Board.from_text(".....\n.....\n.....\n*...*\n..*..")
@@ -38,8 +39,9 @@ def test_cascades_around_beacons_solve_the_same_3bv():
     check_played_through([messy_game(seed, (10, 8, 8), litter=seed % 30) for seed in range(240)])
 
 
-def test_real_games_play_through():
-    check_played_through(list(real_games()))
+@each_source
+def test_whole_games_play_through(source):
+    check_played_through(list(sample_logs(source)))
 
 
 def test_an_opening_that_beacons_cut_in_parts_counts_once():

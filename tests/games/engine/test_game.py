@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from games.engine import Board, Game, Mark
 
-from .models import NaiveGame, boards, seeded, shared, symbols_of
+from .models import NaiveGame, boards, seeded, symbols_of
+from .samples import each_source, sample_games
 
 MOVES = ["open", "open", "chord", "chord", "mark", "beacon", "question", "none"]
 
@@ -36,8 +37,9 @@ def test_every_move_agrees_with_a_naive_model(board, rng):
     assert game.opened == sum(symbol.isdigit() for symbol in model.shown.values())
 
 
-def test_games_played_in_desktop_programs_replay_to_the_same_result():
-    for record in shared("games.jsonl"):
+@each_source
+def test_whole_games_replay_to_their_known_result(source):
+    for record in sample_games(source):
         game = Game(Board.from_text(record["board"]))
         for _, move, x, y in record["moves"]:
             assert getattr(game, move)(x, y)

@@ -5,7 +5,8 @@ import pytest
 
 from games.engine import Game, analyse, no_guess_board, prove
 
-from .models import BruteForce, neighbours, shared, small_position, symbols_of
+from .models import BruteForce, neighbours, small_position, symbols_of
+from .samples import each_source, sample_positions
 
 
 def assert_minimal(proof, brute):
@@ -51,8 +52,9 @@ def test_any_safe_cell_can_be_proven_and_no_other(steps):
                 assert cell in brute.safe(proof.numbers, proof.uses_mine_count)
 
 
-def test_every_real_position_with_a_safe_cell_has_a_minimal_proof():
-    for record in shared("positions.jsonl"):
+@each_source
+def test_every_position_in_play_with_a_safe_cell_has_a_minimal_proof(source):
+    for record in sample_positions(source):
         proof = prove(record["view"], record["mines"])
         assert (proof is not None) == any(0 in row for row in record["probability"])
         if proof:

@@ -8,7 +8,8 @@ from games.engine import Board, analyse, prove
 from games.engine.log import Kind, Playthrough
 from games.engine.review import Verdict, review_game, spell_out
 from games.engine.review_packing import pack_review, unpack_review
-from tests.games.engine.logs import careful_game, log_of, messy_game, real_games
+from tests.games.engine.logs import careful_game, log_of, messy_game
+from tests.games.engine.samples import each_source, sample_logs
 
 # Opening (0, 0) shows 1 2 1 over the last row.
 ONE_TWO_ONE = Board.from_text("...\n...\n...\n*.*\n...\n..*")
@@ -102,8 +103,9 @@ def test_reusing_earlier_proofs_changes_no_verdict(seed):
     check_against_fresh_analyses(*messy_game(seed, (9, 9, 14)))
 
 
-def test_real_games_are_judged_in_full():
-    for board, entries in list(real_games())[::4]:
+@each_source
+def test_whole_games_are_judged_in_full(source):
+    for board, entries in list(sample_logs(source))[::4]:
         assert not check_against_fresh_analyses(board, entries).judged(Verdict.UNKNOWN)
 
 

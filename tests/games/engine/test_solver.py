@@ -5,7 +5,8 @@ import pytest
 
 from games.engine import Board, Game, analyse, classic_board
 
-from .models import BruteForce, play_by_logic, scattered, shared, small_position, symbols_of
+from .models import BruteForce, play_by_logic, scattered, small_position, symbols_of
+from .samples import each_source, sample_positions
 
 
 def assert_agrees_with_brute_force(view, mines):
@@ -41,8 +42,9 @@ def test_a_position_is_refused_exactly_when_no_layout_fits():
     assert 20 < sum(possible) < 380
 
 
-def test_positions_from_real_games_have_their_known_probabilities():
-    for record in shared("positions.jsonl"):
+@each_source
+def test_positions_from_whole_games_have_their_known_probabilities(source):
+    for record in sample_positions(source):
         result = analyse(record["view"], record["mines"])
         expected = {
             (x, y): chance
