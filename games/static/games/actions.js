@@ -29,7 +29,7 @@ export function createActions(table) {
       if (!config.start || game?.role === "spectator") return;
       if (phase === "joining" && !config.firstClick) return;
       // Any other game can be had again at once.
-      const askFirst = phase === "playing" && game?.mode === "daily" && game.could_rank;
+      const askFirst = phase === "playing" && game?.one_attempt && game.could_rank;
       if (askFirst) panel.say(ONLY_ATTEMPT, { choice: { label: "Give it up", action: restart } });
       else restart();
     },

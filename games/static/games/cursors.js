@@ -9,7 +9,7 @@ export function createCursors({ config, state, link, board }) {
   return {
     send(cell) {
       hovered = cell;
-      if (state.game?.mode !== "coop" || !state.isPlaying() || timer) return;
+      if (!state.game?.shared || !state.isPlaying() || timer) return;
       timer = setTimeout(() => {
         timer = 0;
         if (state.isPlaying()) link.post({ type: "cursor", ...hovered });
