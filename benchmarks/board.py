@@ -20,7 +20,8 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from games.engine import LEVELS, classic_board
-from tests.support.browser import DESKTOP, installed_chromium
+from tests.browser.helpers.find_chromium import installed_chromium
+from tests.browser.helpers.fixtures import DESKTOP
 from tests.support.server import Site
 
 HARD = LEVELS["hard"]

@@ -5,7 +5,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 
-from tests.support.browser import *  # noqa: F403
+from tests.browser.helpers.fixtures import *  # noqa: F403
 from tests.support.database import *  # noqa: F403
 from tests.support.sites import *  # noqa: F403
 

@@ -11,32 +11,14 @@ from accounts.models import Player, User
 from accounts.preferences import Preferences, preferences_of
 from tests.accounts.smtp import MailServer
 from tests.accounts.support import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_code, make_user
-from tests.browser import table
-from tests.support.browser import assert_accessible
+from tests.browser.helpers import table
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.accounts import sign_in, sign_up, try_to_sign_up
+from tests.browser.helpers.pages import button, navigate_by, submit
 
 LONG_NAME = "Wolfeschlegelsteinhausenberger"
 ADDRESS = "a.rather.long.address.for.a.phone@example.org"
 NEW_PASSWORDS = {"New password": NEW_PASSWORD, "New password again": NEW_PASSWORD}
-
-
-def click(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role("main").get_by_role(role, name=name, exact=True).click()
-
-
-def submit(page, button, fields):
-    for label, value in fields.items():
-        page.get_by_label(label, exact=True).fill(value)
-    click(page, button)
-
-
-def sign_up(page, name, email=""):
-    passwords = {"Password": PASSWORD, "Password again": PASSWORD}
-    submit(page, "Sign up", {"Name": name, **passwords, "Email (optional)": email})
-
-
-def sign_in(page, name, password=PASSWORD):
-    submit(page, "Sign in", {"Name": name, "Password": password})
 
 
 def tour(page):
@@ -44,7 +26,7 @@ def tour(page):
     page.goto("/accounts/settings/")
     yield "Settings"
     page.goto("/accounts/signup/?next=/accounts/")
-    sign_up(page, "Adm1n")
+    try_to_sign_up(page, "Adm1n")
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
     yield "Sign up"
     sign_up(page, LONG_NAME, ADDRESS)
@@ -59,9 +41,9 @@ def tour(page):
         "Set up two-factor sign-in": "Two-factor sign-in",
     }.items():
         page.goto("/accounts/")
-        click(page, link, "link")
+        navigate_by(page, link, "link")
         yield heading
-    click(page, "Turn on", "link")
+    navigate_by(page, "Turn on", "link")
     yield "Is it you?"
     submit(page, "Continue", {"Password": PASSWORD})
     yield "Turn on two-factor sign-in"
@@ -78,17 +60,17 @@ def tour(page):
     }.items():
         page.goto(f"/accounts/{path}")
         yield heading
-    click(page, "Sign out")
+    navigate_by(page, "Sign out")
     sign_in(page, LONG_NAME, "forgotten")
     yield "Sign in"
-    click(page, "Forgot your password?", "link")
+    navigate_by(page, "Forgot your password?", "link")
     yield "Forgot your password?"
-    click(page, "Use your recovery code", "link")
+    navigate_by(page, "Use your recovery code", "link")
     yield "Use your recovery code"
     submit(page, "Change password", {"Name": LONG_NAME, "Recovery code": code, **NEW_PASSWORDS})
     yield "Enter your code"
     submit(page, "Sign in", {"Code": backup})
-    click(page, "Replace recovery code", "link")
+    navigate_by(page, "Replace recovery code", "link")
     submit(page, "Make a code", {"Your password": NEW_PASSWORD})
     yield "Recovery code"
     user = User.objects.get()
@@ -105,8 +87,7 @@ def test_every_account_page_is_accessible_and_fits(new_page, phone, dark):
     page = new_page(phone=phone, dark=dark, expect_errors="status of 403")
     for heading in tour(page):
         expect(page.get_by_role("heading", level=1)).to_have_text(heading)
-        width = page.evaluate("document.documentElement.scrollWidth")
-        assert width <= page.viewport_size["width"], heading
+        assert_fits_the_width(page)
         assert_accessible(page)
 
 
@@ -118,7 +99,7 @@ def test_a_guests_settings_show_at_once_and_follow_them_into_an_account(new_page
     page.get_by_label("Question marks").tap()
     page.get_by_label("Long-press delay").select_option("500")
     assert not Player.objects.exists()
-    click(page, "Save")
+    navigate_by(page, "Save")
     sign_up(page, "สมศักดิ์")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     wanted = Preferences(theme="dark", question_marks=True, long_press_ms=500)
@@ -157,7 +138,7 @@ def test_a_sign_up_from_the_daily_leads_straight_to_todays_board(new_page):
     sign_up(page, "Ana")
     expect(page).to_have_url(re.compile("/daily/"))
     expect(page.get_by_text("Write down your recovery code")).to_be_visible()
-    page.get_by_role("button", name="Start", exact=True).tap()
+    button(page, "Start").tap()
     table.settled(page)
     assert table.stored_game(page).attempt == 1
 
@@ -167,7 +148,7 @@ def test_settings_lead_back_to_the_board_and_take_effect(new_page):
     page.goto("/")
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("Cell size").select_option("48")
-    click(page, "Save")
+    navigate_by(page, "Save")
     expect(table.cell(page, 0, 0)).to_have_css("width", "48px")
 
 
@@ -183,8 +164,8 @@ def test_a_player_renames_exports_and_deletes_their_account(new_page):
     page = new_page(user=make_user("Ana"))
     page.goto("/accounts/name/")
     submit(page, "Change name", {"New name": "Mary O’Neil"})
-    click(page, "Make private")
-    click(page, "Delete account", "link")
+    navigate_by(page, "Make private")
+    navigate_by(page, "Delete account", "link")
     with page.expect_download() as download:
         page.get_by_role("link", name="Everything (JSON)").click()
     data = json.loads(Path(download.value.path()).read_bytes())
@@ -214,7 +195,7 @@ def test_a_site_with_smtp_in_its_environment_confirms_and_resets_by_mail(new_pag
         page.goto("/accounts/signup/?next=/accounts/")
         sign_up(page, "Ana", ADDRESS)
         open_mailed_link()
-        click(page, "Confirm")
+        navigate_by(page, "Confirm")
         expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
         page.context.clear_cookies()
         page.goto("/accounts/password/reset/")

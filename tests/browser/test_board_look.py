@@ -3,17 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.table import (
+from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.table import (
     cell,
     click,
     expect_cell,
-    next_frame,
     open_game,
     part,
     settled,
     win_by_clicking,
 )
-from tests.support.browser import assert_accessible
 from tests.support.waiting import wait_until
 
 PIXEL = """([x, y]) => {

@@ -1,13 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.table import (
+from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.table import (
     cells_with,
     centre_of,
     click,
     expect_cell,
     moves_made,
-    next_frame,
     open_game,
     part,
     view_of,
@@ -19,14 +19,14 @@ def page(new_page):
     return open_game(new_page)
 
 
-def press(page, x, y, button="left"):
+def hold(page, x, y, button="left"):
     page.mouse.move(*centre_of(page, x, y))
     page.mouse.down(button=button)
     next_frame(page)
 
 
 def test_a_press_previews_follows_the_pointer_and_opens_on_release(page):
-    press(page, 4, 3)
+    hold(page, 4, 3)
     assert cells_with(page, "[data-pressed]") == {(4, 3)}
     page.mouse.move(*centre_of(page, 3, 3))
     next_frame(page)
@@ -38,7 +38,7 @@ def test_a_press_previews_follows_the_pointer_and_opens_on_release(page):
 
 
 def test_sliding_off_the_board_cancels_and_selects_nothing(page):
-    press(page, 3, 2)
+    hold(page, 3, 2)
     page.mouse.move(1200, 30, steps=4)
     page.mouse.up()
     assert moves_made(page) == []
@@ -48,7 +48,7 @@ def test_sliding_off_the_board_cancels_and_selects_nothing(page):
 
 def test_a_beacon_is_set_on_the_right_press_with_no_menu_and_guards_its_cell(page):
     page.evaluate("addEventListener('contextmenu', (e) => window.menu = !e.defaultPrevented)")
-    press(page, 3, 2, "right")
+    hold(page, 3, 2, "right")
     expect_cell(page, 3, 2, "F")
     page.mouse.up(button="right")
     click(page, 3, 2)
@@ -60,7 +60,7 @@ def test_a_beacon_is_set_on_the_right_press_with_no_menu_and_guards_its_cell(pag
 
 
 def chord_with_both_buttons(page):
-    press(page, 2, 2)
+    hold(page, 2, 2)
     page.mouse.down(button="right")
     page.mouse.up(button="right")
     page.mouse.up()
@@ -85,8 +85,8 @@ def test_a_number_is_chorded_once_by_each_gesture(new_page, chord, on_left):
 
 def test_holding_right_from_a_beacon_chords_where_a_plain_left_click_is_set_not_to(new_page):
     page = open_game(new_page, preferences={"chord_on_left": False})
-    press(page, 3, 2, "right")
-    press(page, 2, 2)
+    hold(page, 3, 2, "right")
+    hold(page, 2, 2)
     assert cells_with(page, "[data-pressed]") == {(3, 3)}
     page.mouse.up()
     page.mouse.up(button="right")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible
+from tests.browser.helpers.accessibility import assert_accessible
 
 
 def test_an_inline_script_is_blocked_and_reported(new_page, browser_problems, admin_user):

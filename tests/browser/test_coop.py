@@ -1,18 +1,20 @@
 from playwright.sync_api import expect
 
 from rooms.models import Room
-from tests.browser.rooms import enter, expect_headline, lane, open_some, press, under_way
-from tests.browser.table import (
+from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.pages import press
+from tests.browser.helpers.rooms import enter, expect_headline, lane, under_way
+from tests.browser.helpers.table import (
     centre_of,
     click,
     expect_cell,
+    open_some,
     settled,
     stored_game,
     view_of,
     win_by_clicking,
 )
 from tests.games.support import make_player
-from tests.support.browser import assert_accessible
 
 # The sums of a cell's red, green, blue and alpha, from the canvas.
 CELL_PIXELS = """([x, y]) => {

@@ -6,31 +6,19 @@ from playwright.sync_api import expect
 
 from games import days
 from games.models import Game
+from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.accounts import sign_up
+from tests.browser.helpers.leaderboards import expect_ranks
+from tests.browser.helpers.pages import (
+    CLIPBOARD,
+    assert_never_reloaded,
+    clipboard_text,
+    press,
+    watch_for_reload,
+)
+from tests.browser.helpers.table import click, settled, stored_game, view_of, win_by_clicking
 from tests.games.support import lose, make_player, win, winning_cells
 from tests.stats.support import ago, start_daily
-from tests.support.browser import assert_accessible
-
-from .table import click, settled, stored_game, view_of, win_by_clicking
-
-PASSWORD = "a long walk over the field"
-
-
-def sign_up(page, name):
-    page.locator("[name=username]").fill(name)
-    for field in page.locator("main [type=password]").all():
-        field.fill(PASSWORD)
-    page.locator("[name=username]").press("Enter")
-    expect(page.locator(".own-name")).to_have_text(name)
-
-
-def start_button(page):
-    return page.get_by_role("button", name="Start", exact=True)
-
-
-def expect_ranks(page, names):
-    rows = page.locator("live-standings[data-link=live] tr[data-player]")
-    expect(rows.locator("th")).to_have_text(names)
-    expect(rows.locator(".rank")).to_have_text([str(n + 1) for n in range(len(names))])
 
 
 def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, new_page):
@@ -41,16 +29,16 @@ def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, n
         sign_up(page, name)
         page.goto("/daily/")
 
-    start_button(ada).click()
+    press(ada, "Start")
     win_by_clicking(ada)
     expect_ranks(ada, ["Ada"])
-    ada.evaluate("window.neverReloaded = true")
-    start_button(bo).click()
+    watch_for_reload(ada)
+    press(bo, "Start")
     win_by_clicking(bo)
     by_time = [game.player.name for game in Game.objects.order_by("ranked_ms", "ended_at")]
     assert sorted(by_time) == ["Ada", "Bo"]
     expect_ranks(ada, by_time)
-    assert ada.evaluate("window.neverReloaded")
+    assert_never_reloaded(ada)
 
     bo.goto("/?level=hard")
     click(bo, 15, 8)
@@ -81,7 +69,7 @@ def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, n
 def test_a_guest_practises_the_last_closed_board_and_signs_up_straight_to_todays(new_page):
     page = new_page(phone=True)
     page.goto("/daily/?level=Intermediate")
-    start_button(page).click()
+    press(page, "Start")
     settled(page)
     game = stored_game(page)
     assert (game.practice, game.daily.date) == (True, days.latest_closed_day())
@@ -90,7 +78,7 @@ def test_a_guest_practises_the_last_closed_board_and_signs_up_straight_to_todays
     sign_up(page, "Ada")
 
     expect(page.locator(".table-veil")).to_contain_text("Only your first attempt ranks")
-    start_button(page).click()
+    press(page, "Start")
     settled(page)
     game = stored_game(page)
     assert (game.attempt, game.level, game.daily.date) == (1, "medium", days.today())
@@ -100,7 +88,7 @@ def test_a_second_attempt_keeps_the_streak_and_can_be_shared_but_does_not_rank(n
     ada = make_player("Ada")
     win(start_daily(ada, ago(1)))
     lose(start_daily(ada))
-    page = new_page(user=ada.user, permissions=["clipboard-read", "clipboard-write"])
+    page = new_page(user=ada.user, permissions=CLIPBOARD)
     page.goto("/daily/")
 
     page.locator(".result").get_by_role("button", name="Try again").click()
@@ -111,7 +99,7 @@ def test_a_second_attempt_keeps_the_streak_and_can_be_shared_but_does_not_rank(n
     expect(page.locator("tr.me")).to_contain_text("Hit a mine")
     page.get_by_role("button", name="Copy result").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    copied = page.evaluate("navigator.clipboard.readText()")
+    copied = clipboard_text(page)
     assert re.search(r"on attempt 2\n🔥 2-day streak\nhttp://\S+/daily/\?level=easy$", copied)
     assert_accessible(page)
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from .table import click, settled, win_by_clicking
-from .test_daily import sign_up
+from tests.browser.helpers.accounts import sign_up
+from tests.browser.helpers.table import click, settled, win_by_clicking
 
 
 def test_a_guests_win_leads_to_the_next_platform_and_follows_them_into_an_account(new_page):

@@ -1,10 +1,8 @@
 from playwright.sync_api import expect
 
 from games.lessons import LESSONS
-
-
-def cell_of(lesson, x, y):
-    return lesson.locator(f'[data-x="{x}"][data-y="{y}"]')
+from tests.browser.helpers.accessibility import assert_fits_the_width
+from tests.browser.helpers.table import cell
 
 
 def test_every_lesson_can_be_played_to_its_moral(new_page):
@@ -16,9 +14,9 @@ def test_every_lesson_can_be_played_to_its_moral(new_page):
             expect(card.get_by_role("status")).to_have_text(step.text)
             expect(card.locator("[data-highlight=numbers]")).to_have_count(len(step.numbers))
             for place in step.mines:
-                cell_of(card, *place).click(button="right")
+                cell(card, *place).click(button="right")
             for place in [(3, 3)] if step.takes_guess else step.safe:
-                cell_of(card, *place).click()
+                cell(card, *place).click()
             if step.takes_hint:
                 expect(card.locator("[data-part=counter]")).to_have_text("2")
                 card.get_by_role("button", name="Hint").click()
@@ -30,8 +28,8 @@ def test_a_lost_lesson_starts_again(new_page):
     page = new_page(phone=True)
     page.goto("/guide/")
     card = page.locator("#one-two-one")
-    cell_of(card, 1, 2).tap()
+    cell(card, 1, 2).tap()
     expect(card.get_by_role("status")).to_contain_text("That was a mine")
     card.get_by_role("button", name="Start again").tap()
-    expect(cell_of(card, 1, 2)).to_have_attribute("data-state", "#")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(cell(card, 1, 2)).to_have_attribute("data-state", "#")
+    assert_fits_the_width(page)

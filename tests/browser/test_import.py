@@ -2,10 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine import Board
-from tests.browser.table import click, settled, stored_game, win_by_clicking
+from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.table import click, settled, stored_game, win_by_clicking
 from tests.games.support import make_player, start, win
 from tests.replays.support import WALLED
-from tests.support.browser import assert_accessible
 
 
 @pytest.mark.parametrize(("phone", "dark"), [(False, True), (True, False)])

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.browser.table import expect_cell, next_frame, open_game, part, settled, stored_game
+from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.table import expect_cell, open_game, part, settled, stored_game
 from tests.games.support import winning_cells
 
 

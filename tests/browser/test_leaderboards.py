@@ -7,15 +7,11 @@ from accounts import services as accounts
 from games.models import Standing
 from stats.groups import follows, services
 from stats.services import set_standing
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.leaderboards import LIVE, names
+from tests.browser.helpers.pages import assert_never_reloaded, watch_for_reload
 from tests.games.support import lose, make_player, start, win
 from tests.stats.support import ago, start_daily, start_platform
-from tests.support.browser import assert_accessible
-
-LIVE = "live-standings[data-link=live]"
-
-
-def names(page):
-    return page.locator(f"{LIVE} tr[data-player] th")
 
 
 def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
@@ -23,7 +19,7 @@ def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
     win(start(make_player("Bo"), level="medium"))
     page = new_page()
     page.goto("/leaderboards/")
-    page.evaluate("window.neverReloaded = true")
+    watch_for_reload(page)
 
     page.get_by_role("link", name="Best times").click()
     expect(names(page)).to_have_text(["Ada"])
@@ -34,7 +30,7 @@ def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
     expect(page).to_have_title("Medium, classic, all time · Beaconfield")
     page.go_back()
     expect(names(page)).to_have_text(["Ada"])
-    assert page.evaluate("window.neverReloaded")
+    assert_never_reloaded(page)
 
 
 def test_my_row_far_down_follows_changes_above_it(new_page):
@@ -122,5 +118,4 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
         if path == "/daily/":
             page.wait_for_selector(".result")
         assert_accessible(page)
-        width = page.viewport_size["width"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert_fits_the_width(page)

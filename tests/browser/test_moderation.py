@@ -11,34 +11,32 @@ from playwright.sync_api import expect
 from games.models import Game, Standing
 from moderation import cases, services
 from stats.groups import services as groups
-from tests.browser.table import settled, win_by_clicking
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.leaderboards import names
+from tests.browser.helpers.pages import assert_never_reloaded, press, watch_for_reload
+from tests.browser.helpers.table import settled, win_by_clicking
 from tests.games.support import make_player, start, win
 from tests.moderation.players import fresh_board, layout_knower
 from tests.moderation.support import acts, checked, make_moderator, make_room, play
 from tests.stats.support import start_daily
-from tests.support.browser import assert_accessible
-
-
-def names(page):
-    return page.locator("live-standings[data-link=live] tr[data-player] th")
 
 
 def open_leaderboard(new_page, path, player):
     page = new_page(user=player.user)
     page.goto(path)
-    page.evaluate("window.neverReloaded = true")
+    watch_for_reload(page)
     return page
 
 
 def decide(page, button, reason):
     page.get_by_label("Reason").fill(reason)
-    page.get_by_role("button", name=button, exact=True).click()
+    press(page, button)
 
 
 def in_bulk(page, action, reason):
     page.locator("#action-toggle").check()
     page.locator("select[name=action]").select_option(label=action)
-    page.get_by_role("button", name="Go", exact=True).click()
+    press(page, "Go")
     decide(page, action, reason)
 
 
@@ -72,7 +70,7 @@ def test_a_reported_result_leaves_an_open_leaderboard_and_returns_when_restored(
     admin_page.goto("/admin/games/game/?standing=disqualified")
     in_bulk(admin_page, "Restore", "I was wrong.")
     expect(names(leaderboard)).to_have_text(["Cheat", "Otto"])
-    assert leaderboard.evaluate("window.neverReloaded")
+    assert_never_reloaded(leaderboard)
     assert acts() == ["disqualify", "restore"]
 
 
@@ -172,4 +170,4 @@ def test_moderations_pages_are_accessible_and_fit_the_window(new_page, settings,
         for path in own:
             page.goto(path)
             assert_accessible(page)
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+            assert_fits_the_width(page)

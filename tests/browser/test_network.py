@@ -6,14 +6,14 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.slow_link import SlowLink
-from tests.browser.table import (
+from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.slow_link import SlowLink
+from tests.browser.helpers.table import (
     cells_with,
     centre_of,
     click,
     expect_cell,
     moves_made,
-    next_frame,
     open_game,
     part,
     settled,

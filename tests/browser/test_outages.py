@@ -7,7 +7,8 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
-from tests.browser.table import click, expect_cell, moves_made, open_game, part, settled
+from tests.browser.helpers.pages import assert_never_reloaded, watch_for_reload
+from tests.browser.helpers.table import click, expect_cell, moves_made, open_game, part, settled
 
 BEACONS = [(3, 2), (5, 2)]
 
@@ -15,7 +16,7 @@ BEACONS = [(3, 2), (5, 2)]
 @pytest.fixture
 def page(new_page, site):
     page = open_game(new_page, network_errors=True)
-    page.evaluate("window.neverReloaded = true")
+    watch_for_reload(page)
     click(page, *BEACONS[0], button="right")
     settled(page)
     return page
@@ -26,7 +27,7 @@ def assert_both_beacons_are_stored_once(page):
     for beacon in BEACONS:
         expect_cell(page, *beacon, "F")
     expect(part(page, "link")).not_to_contain_text("Reconnecting")
-    assert page.evaluate("window.neverReloaded")
+    assert_never_reloaded(page)
 
 
 @pytest.mark.postgres

@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.browser.table import (
+from tests.browser.helpers.pages import fill_in
+from tests.browser.helpers.table import (
     cell,
     cells_with,
     click,
@@ -174,8 +175,7 @@ def test_a_custom_board_too_dense_for_no_guess_offers_a_count_that_works(new_pag
     page.get_by_role("link", name="Custom").click()
     page.get_by_role("switch", name="No-guess").click()
     expect(page.get_by_role("switch")).to_be_checked()
-    for name, value in {"Width": "12", "Height": "12", "Mines": "110"}.items():
-        page.get_by_label(name, exact=True).fill(value)
+    fill_in(page, {"Width": "12", "Height": "12", "Mines": "110"})
     page.get_by_role("button", name="Deal").click()
     expect(part(page, "counter")).to_have_text("110")
     settled(page, "ready")

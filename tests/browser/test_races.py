@@ -4,18 +4,19 @@ from playwright.sync_api import expect
 
 from games.engine.log import Playthrough
 from rooms.models import Rating, Room
-from tests.browser.rooms import (
-    enter,
-    expect_headline,
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.pages import press
+from tests.browser.helpers.rooms import enter, expect_headline, lane, under_way
+from tests.browser.helpers.table import (
+    cells_with,
     hit_a_mine,
-    lane,
     open_some,
-    press,
-    under_way,
+    settled,
+    stored_game,
+    view_of,
+    win_by_clicking,
 )
-from tests.browser.table import cells_with, settled, stored_game, view_of, win_by_clicking
 from tests.rooms.support import make_players, make_room, places, quick_room, run_race
-from tests.support.browser import assert_accessible
 from tests.support.waiting import wait_until
 
 MINES = '[data-state="*"]'
@@ -130,7 +131,7 @@ def test_a_lone_guest_on_a_phone_races_a_labelled_bot(new_page):
     under_way(page)
     expect(lane(page, "Gentle bot").locator("progress")).not_to_have_js_property("value", 0)
     expect(page.locator(".board")).to_be_in_viewport(ratio=1)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert_fits_the_width(page)
     assert_accessible(page)
     hit_a_mine(page)
     expect_headline(page, "Gentle bot wins")

@@ -3,11 +3,12 @@ from playwright.sync_api import expect
 
 from games.engine import analyse
 from games.engine.log import Entry, Kind, Playthrough
-from tests.browser.table import (
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.pages import next_frame, press
+from tests.browser.helpers.table import (
     cell,
     cells_with,
     expect_cell,
-    next_frame,
     part,
     settled,
     stored_game,
@@ -18,15 +19,10 @@ from tests.games.engine.logs import careful_game
 from tests.games.support import end, make_player, start, win
 from tests.replays.support import WALLED, eventful_loss, store
 from tests.rooms.support import deal_coop, game_of, make_room
-from tests.support.browser import assert_accessible
 
 
 def view_after(game, count):
     return Playthrough(game.board, game.entries()[:count]).field.view()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def expect_position(page, position):
@@ -172,5 +168,5 @@ def test_a_hard_replay_fits_the_window_and_is_accessible(new_page, phone, dark):
     expect(part(page, "text")).to_be_in_viewport()
     assert page.locator('[data-highlight="safe"]').bounding_box()["width"] >= 16
     assert part(page, "slab").evaluate("(slab) => slab.scrollWidth <= slab.clientWidth")
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert_fits_the_width(page)
     assert_accessible(page)

@@ -10,7 +10,7 @@ from games.engine.log import Entry, Kind
 from games.live.writer import Row, insert_moves
 from games.models import Game
 from stats.services import rebuild_stats
-from tests.browser.table import click, part, settled
+from tests.browser.helpers.table import click, part, settled
 from tests.games.support import make_player, start
 from tests.games.test_secrecy import TWINS
 

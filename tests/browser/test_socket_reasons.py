@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.table import part
+from tests.browser.helpers.table import part
 
 # Stands in for the page's timers, to read the wait instead of sitting through it.
 RECORD_WAITS = """window.waits = [];

@@ -1,9 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.browser.rooms import open_some
-from tests.browser.table import (
+from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.pages import CLIPBOARD, clipboard_text
+from tests.browser.helpers.table import (
     click,
     open_game,
+    open_some,
     part,
     settled,
     stored_game,
@@ -11,7 +13,6 @@ from tests.browser.table import (
     win_by_clicking,
 )
 from tests.games.support import winning_cells
-from tests.support.browser import assert_accessible
 from tests.support.waiting import wait_until
 
 
@@ -49,11 +50,11 @@ def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
 
 
 def test_a_player_copies_the_link_that_watches_their_game(new_page):
-    player = open_game(new_page, None, permissions=["clipboard-read", "clipboard-write"])
+    player = open_game(new_page, None, permissions=CLIPBOARD)
     offer = player.get_by_role("button", name="Copy a link to watch")
     offer.click()
     viewer = new_page()
-    viewer.goto(wait_until(lambda: player.evaluate("navigator.clipboard.readText()")))
+    viewer.goto(wait_until(lambda: clipboard_text(player)))
     settled(viewer)
     assert view_of(viewer) == view_of(player)
     expect(viewer.locator("watch-link")).to_have_count(0)

@@ -1,56 +1,27 @@
-"""Fingers, through the browser's own touch pipeline."""
+"""Play on a phone."""
 
 import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.browser.table import (
+from tests.browser.helpers.accessibility import assert_fits_the_width
+from tests.browser.helpers.accounts import sign_up
+from tests.browser.helpers.pages import button
+from tests.browser.helpers.table import (
     cell,
     centre_of,
     expect_cell,
     moves_made,
-    next_frame,
     open_game,
     part,
     settled,
     view_of,
 )
-from tests.browser.test_daily import sign_up, start_button
+from tests.browser.helpers.touch import Fingers
 from tests.support.waiting import wait_until
 
 # A busy machine must not stretch a tap into a long press.
 PATIENT = {"long_press_ms": 60_000}
-
-
-class Fingers:
-    def __init__(self, page):
-        self.page = page
-        self.session = page.context.new_cdp_session(page)
-
-    def _send(self, kind, points):
-        touches = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
-        self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-
-    def down(self, *points):
-        self.points = points
-        self._send("touchStart", points)
-
-    def slide(self, *targets, steps=5):
-        for step in range(1, steps + 1):
-            pairs = zip(self.points, targets, strict=True)
-            part_way = step / steps
-            points = [(x + (u - x) * part_way, y + (v - y) * part_way) for (x, y), (u, v) in pairs]
-            self._send("touchMove", points)
-            next_frame(self.page)
-        self.points = targets
-
-    def up(self):
-        self._send("touchEnd", [])
-        next_frame(self.page)
-
-    def tap(self, x, y):
-        self.down(centre_of(self.page, x, y))
-        self.up()
 
 
 @pytest.fixture
@@ -68,19 +39,16 @@ def cell_size(page):
     return cell(page, 0, 0).bounding_box()["width"]
 
 
-def fits_the_screen(page):
+def assert_fits_the_screen(page):
     box = page.get_by_role("grid").bounding_box()
-    inside = box["x"] >= 0 and box["x"] + box["width"] <= 360 and box["y"] + box["height"] <= 740
-    return inside and not page_scrolls_sideways(page)
-
-
-def page_scrolls_sideways(page):
-    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
+    assert 0 <= box["x"] <= 360 - box["width"]
+    assert box["y"] + box["height"] <= 740
+    assert_fits_the_width(page)
 
 
 def test_easy_fits_whole_with_finger_sized_cells_and_the_switch_under_the_thumb(phone):
     page, _ = phone("easy")
-    assert fits_the_screen(page)
+    assert_fits_the_screen(page)
     assert cell_size(page) >= 36
     switch = part(page, "beacon").bounding_box()
     assert 740 * 2 / 3 < switch["y"] < 740 - switch["height"]
@@ -165,15 +133,15 @@ def test_a_double_tap_does_not_zoom_the_page(phone):
 @pytest.mark.parametrize("level", ["medium", "hard"])
 def test_a_tap_on_the_overview_zooms_to_that_spot_instead_of_digging(phone, level):
     page, fingers = phone(level, **PATIENT)
-    assert fits_the_screen(page)
+    assert_fits_the_screen(page)
     spot = centre_of(page, 10, 5)
     fingers.tap(10, 5)
     assert cell_size(page) >= 40
     assert centre_of(page, 10, 5) == pytest.approx(spot, abs=20)
     assert moves_made(page) == []
-    assert not page_scrolls_sideways(page)
+    assert_fits_the_width(page)
     part(page, "zoom").tap()
-    assert fits_the_screen(page)
+    assert_fits_the_screen(page)
 
 
 def test_with_tap_to_zoom_off_a_tap_on_the_overview_plays(phone):
@@ -209,7 +177,7 @@ def test_hard_stands_upright_and_keeps_its_game_when_the_phone_turns(phone):
     settled(page)
     assert view_of(page) == view
     expect(page.get_by_role("grid")).to_be_in_viewport(ratio=0.99)
-    assert not page_scrolls_sideways(page)
+    assert_fits_the_width(page)
 
 
 def test_a_phone_that_arrives_on_its_side_shows_the_whole_board(new_page):
@@ -229,7 +197,7 @@ def test_starting_by_a_button_brings_the_board_and_its_tools_into_view(new_page)
     sign_up(page, "Ada")
     # The notices that greet a new account have pushed them off the screen.
     expect(part(page, "beacon")).not_to_be_in_viewport(ratio=0.99)
-    start_button(page).tap()
+    button(page, "Start").tap()
     settled(page)
     expect(part(page, "slab")).to_be_in_viewport(ratio=0.99)
     expect(part(page, "beacon")).to_be_in_viewport(ratio=0.99)

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.browser import table
-from tests.browser.test_accounts import sign_up
+from tests.browser.helpers import table
+from tests.browser.helpers.accounts import sign_up, try_to_sign_up
 from tests.ops.nginx import nginx, throwaway_certificate
 from tests.support.server import PROJECT, fetch, free_port
 from tests.support.waiting import PATIENCE
@@ -128,7 +128,7 @@ def test_the_board_the_form_and_the_log_name_the_missing_header(new_page, behind
     expect(table.part(page, "link")).to_contain_text("A proxy must pass")
     assert named(table.part(page, "link").inner_text()) == wrong
     page.goto("/accounts/signup/")
-    sign_up(page, "Ana")
+    try_to_sign_up(page, "Ana")
     assert named(page.get_by_role("main").inner_text()) == wrong & {"Host"}
     assert named(" ".join(warnings(proxy.site))) == wrong
     # The worker tells of each fault once, and the pages helper of the form's.
@@ -140,7 +140,7 @@ def test_a_form_over_tls_that_the_site_takes_for_plain_names_the_header(new_page
     options = {"ignore_https_errors": True, "service_workers": "block"}
     page = new_page(site=proxy, expect_errors="403", **options)
     page.goto("/accounts/signup/")
-    sign_up(page, "Ana")
+    try_to_sign_up(page, "Ana")
     expect(page.get_by_role("main")).to_contain_text("X-Forwarded-Proto")
 
 

@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.support import PASSWORD, twice
-from tests.browser import table
-from tests.browser.test_accounts import sign_up
+from tests.browser.helpers import table
+from tests.browser.helpers.accounts import sign_up
 from tests.games.support import playing
 from tests.ops.installation import NO_POSTGRES, Installation
 from tests.support.server import fetch
@@ -224,7 +224,6 @@ def test_in_chromium_a_guest_plays_on_one_site_and_signs_up_on_the_other(new_pag
         games[page] = page.locator(".table").get_attribute("data-game")
     there.goto(f"{second.url}/accounts/signup/?next=/")
     sign_up(there, "Bea")
-    expect(there.locator(".own-name")).to_have_text("Bea")
     for page, game in games.items():
         page.reload()
         table.settled(page)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from games.engine.log import STOPS, Kind
 from games.models import Game
+from tests.browser.helpers.pages import next_frame
 from tests.games.support import make_player, start, winning_cells
 
 READ_VIEW = """(board) => {
@@ -13,7 +14,6 @@ READ_VIEW = """(board) => {
   }
   return rows.map((row) => row.join("")).join("\\n");
 }"""
-NEXT_FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 # Opened at (0, 0), all but the bottom right 3 × 4 shows. With a beacon on (3, 2), the 1 at (2, 2)
 # chords onto (3, 3) and the 1 at (3, 1) onto (4, 2).
@@ -21,6 +21,7 @@ CORNER = "......\n......\n...*.*\n......\n...*.*\n......"
 
 
 def cell(page, x, y):
+    """On a page with several boards, pass the locator of what holds one."""
     return page.locator(f'.board [data-x="{x}"][data-y="{y}"]')
 
 
@@ -31,10 +32,6 @@ def centre_of(page, x, y):
 
 def click(page, x, y, button="left"):
     page.mouse.click(*centre_of(page, x, y), button=button)
-
-
-def next_frame(page):
-    page.evaluate(NEXT_FRAME)
 
 
 def settled(page, status="playing"):
@@ -71,6 +68,17 @@ def moves_made(page):
     settled(page)
     kinds = [entry.kind for entry in stored_game(page).entries()[1:]]
     return [kind.name for kind in kinds if kind not in STOPS and kind is not Kind.RESUME]
+
+
+def open_some(page, count):
+    for cell in winning_cells(stored_game(page))[:count]:
+        click(page, *cell)
+    settled(page)
+
+
+def hit_a_mine(page):
+    click(page, *min(stored_game(page).board.mines))
+    settled(page, "lost")
 
 
 def win_by_clicking(page):

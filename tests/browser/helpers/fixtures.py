@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect, sync_playwright
 
-from .find_chromium import installed_chromium
-from .sites import missing, session_cookies
+from tests.browser.helpers.find_chromium import installed_chromium
+from tests.support.sites import missing, session_cookies
 
 __all__ = ["browser_problems", "chromium", "new_page", "pytest_runtest_call"]
 
@@ -18,7 +17,6 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 NETWORK_ERRORS = (
     r"net::ERR_|WebSocket|Failed to fetch|fetching the script|htmx:(sendError|afterRequest)"
 )
-WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
 
@@ -107,14 +105,3 @@ def new_page(chromium, transactional_db, browser_problems, request):
     yield open_page
     for context in contexts:
         context.close()
-
-
-def assert_accessible(page):
-    """Fail on anything that axe finds against WCAG 2.2 AA."""
-    results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
-    found = [
-        f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-        for violation in results.response["violations"]
-        for node in violation["nodes"]
-    ]
-    assert not found, f"{page.url} is not accessible:\n" + "\n".join(found)
