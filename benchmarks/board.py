@@ -187,7 +187,7 @@ def main() -> None:
         site = Site(env=os.environ | private, log=Path(scratch, "log"))
         try:
             browser = playwright.chromium.launch(
-                executable_path=installed_chromium(), args=["--disable-gpu"]
+                executable_path=installed_chromium(prefer_full=True), args=["--disable-gpu"]
             )
             figures = measure(browser, site.start(), core)
         finally:

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-NAMES = (
+# The same engine, without the window that a full Chromium builds for each test's profile.
+HEADLESS_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
+FULL_BROWSERS = (
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -17,10 +19,11 @@ NAMES = (
 )
 
 
-def installed_chromium():
+def installed_chromium(*, prefer_full=False):
     """Return the machine's own browser, or None for the one that Playwright fetches."""
+    names = FULL_BROWSERS + HEADLESS_SHELLS if prefer_full else HEADLESS_SHELLS + FULL_BROWSERS
     return os.environ.get("BEACONFIELD_CHROMIUM") or next(
-        filter(None, map(shutil.which, NAMES)), None
+        filter(None, map(shutil.which, names)), None
     )
 
 

@@ -14,19 +14,29 @@ READ_VIEW = """(board) => {
   }
   return rows.map((row) => row.join("")).join("\\n");
 }"""
+BOX_IF_SHOWN = """(selector) => {
+  const found = document.querySelectorAll(selector);
+  const box = found.length === 1 && found[0].getBoundingClientRect();
+  return box?.width ? box.toJSON() : null;
+}"""
 
 # Opened at (0, 0), all but the bottom right 3 × 4 shows. With a beacon on (3, 2), the 1 at (2, 2)
 # chords onto (3, 3) and the 1 at (3, 1) onto (4, 2).
 CORNER = "......\n......\n...*.*\n......\n...*.*\n......"
 
 
+def _cell_selector(x, y):
+    return f'.board [data-x="{x}"][data-y="{y}"]'
+
+
 def cell(page, x, y):
     """On a page with several boards, pass the locator of what holds one."""
-    return page.locator(f'.board [data-x="{x}"][data-y="{y}"]')
+    return page.locator(_cell_selector(x, y))
 
 
 def centre_of(page, x, y):
-    box = cell(page, x, y).bounding_box()
+    # A locator waits for the cell, but costs several round trips; a game takes hundreds of clicks.
+    box = page.evaluate(BOX_IF_SHOWN, _cell_selector(x, y)) or cell(page, x, y).bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
