@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks.solver import positive
 from games.engine import LEVELS
 from moderation.fairplay.luck import LONGEST_RUN
-from tests.games.engine.logs import SHARED_GAMES
+from tests.games.engine.samples import SHARED_GAMES
 from tests.moderation.players import CHEATS, CONDITIONS, fresh_board, judge, people
 
 

@@ -6,12 +6,12 @@ from games.engine import LEVELS, Game, analyse, no_guess_board
 from games.engine.log import Entry, Kind
 from games.engine.review import review_game
 from moderation.fairplay import assess
-from tests.games.engine.logs import real_games
+from tests.games.engine.samples import sample_logs
 
 
-def people():
-    """Yield the board and the log of each recorded game, timed by both clocks."""
-    for board, entries in real_games():
+def people(source="recorded"):
+    """Yield the board and the log of each honest game, timed by both clocks."""
+    for board, entries in sample_logs(source):
         yield board, [entry._replace(client_ms=entry.at) for entry in entries]
 
 

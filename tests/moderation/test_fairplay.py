@@ -14,6 +14,10 @@ def signs(board, entries, run=()):
     return {finding.sign for finding in judge(board, entries, run).findings}
 
 
+def honest_wins(source):
+    return [game for game in people(source) if Playthrough(*game).status == "won"]
+
+
 def games_of(cheat, level, count=4):
     rng = random.Random(level)
     return [(board := fresh_board(level, rng), cheat(board, rng)) for _ in range(count)]
@@ -27,10 +31,18 @@ def test_no_real_persons_game_is_held(condition):
     assert [found for game in games if (found := judge(*game).findings)] == []
 
 
-def test_the_luckiest_real_wins_in_a_row_are_not_held():
-    won = [game for game in people() if Playthrough(*game).status == "won"]
-    lucks = sorted((judge(*game).luck for game in won), reverse=True)
-    assert 0.5 < lucks[0] < 1
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_no_generated_honest_win_is_held(condition):
+    rng = random.Random(1)
+    games = [(board, CONDITIONS[condition](log, rng)) for board, log in honest_wins("generated")]
+    assert {board.mine_count for board, _ in games} == {10, 40, 99}
+    assert [found for game in games if (found := judge(*game).findings)] == []
+
+
+@pytest.mark.parametrize(("source", "least_luck"), [("recorded", 0.5), ("generated", 0.3)])
+def test_the_luckiest_honest_wins_in_a_row_are_not_held(source, least_luck):
+    lucks = sorted((judge(*game).luck for game in honest_wins(source)), reverse=True)
+    assert least_luck < lucks[0] < 1
     assert not list(luck.findings([10 ** -lucks[0]], run=[lucks[0]] * 100))
 
 

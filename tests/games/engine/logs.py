@@ -1,33 +1,14 @@
-"""Logs for tests: seeded games with every kind of entry, and real people's games."""
+"""Logs for tests: seeded games with every kind of entry, and careful wins."""
 
-import json
 import random
-from pathlib import Path
 
-import pytest
-
-from games.engine import Board, analyse, classic_board
+from games.engine import analyse, classic_board
 from games.engine.log import Entry, Kind, Playthrough
-
-SHARED_GAMES = Path(__file__).resolve().parents[4] / "shared" / "data" / "games.jsonl"
 
 
 def log_of(*moves):
     """Entries from `(kind, x, y)` or `(kind, x, y, at)`; by default they are 100 ms apart."""
     return [Entry(*(*move, 100 * place)[:4]) for place, move in enumerate(moves)]
-
-
-def real_games():
-    if not SHARED_GAMES.exists():
-        pytest.skip("The outside games are not here.")
-    for line in SHARED_GAMES.read_text().splitlines():
-        record = json.loads(line)
-        play, entries = Playthrough(Board.from_text(record["board"])), []
-        for at, name, x, y in record["moves"]:
-            mark = Kind.CLEAR if play.field.symbol(x, y) == "F" else Kind.BEACON
-            entries.append(Entry(mark if name == "mark" else Kind[name.upper()], x, y, max(0, at)))
-            play.apply(entries[-1])
-        yield play.field.board, entries
 
 
 def messy_game(seed, size=None, *, litter=0):

@@ -22,6 +22,8 @@ from games.engine.log import Entry, Kind, Playthrough
 from .models import NaiveGame, neighbours
 
 SHARED = Path(__file__).resolve().parents[4] / "shared" / "data"
+SHARED_GAMES = SHARED / "games.jsonl"
+SHARED_POSITIONS = SHARED / "positions.jsonl"
 SIZES = [(9, 9, 10)] * 12 + [(16, 16, 40)] * 8 + [(30, 16, 99)] * 4
 CLOSED_IN_TOOLLIB = 10
 
@@ -29,11 +31,11 @@ each_source = pytest.mark.parametrize("source", ["recorded", "generated"])
 
 
 def sample_games(source):
-    return _recorded("games.jsonl") if source == "recorded" else _generated_games()
+    return _recorded(SHARED_GAMES) if source == "recorded" else _generated_games()
 
 
 def sample_positions(source):
-    return _recorded("positions.jsonl") if source == "recorded" else _generated_positions()
+    return _recorded(SHARED_POSITIONS) if source == "recorded" else _generated_positions()
 
 
 def sample_logs(source):
@@ -47,10 +49,10 @@ def sample_logs(source):
         yield play.field.board, entries
 
 
-def _recorded(name):
-    if not (SHARED / name).exists():
-        pytest.skip(f"../shared/data/{name} is not here")
-    return [json.loads(line) for line in (SHARED / name).read_text().splitlines()]
+def _recorded(path):
+    if not path.exists():
+        pytest.skip(f"../shared/data/{path.name} is not here")
+    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 @cache
