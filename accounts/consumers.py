@@ -1,11 +1,10 @@
 """Sockets that know who is at the other end."""
 
-from django.http.cookie import parse_cookie
-
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
 from core.asgi import header
 from core.broadcast import Message
 from core.offload import pools
+from core.private_apis.django_http import parse_cookie
 from core.realtime.consumers import Close, JsonConsumer, visitor_topic
 from core.refusals import Refusal
 from core.tasks import spawn

@@ -7,13 +7,13 @@ from datetime import date
 from decimal import Decimal
 
 from allauth.account.models import EmailAddress
-from allauth.mfa.utils import is_mfa_enabled
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from accounts import hooks
 from accounts.models import Player, User
 from accounts.preferences import preferences_of
+from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.text import BYTE_ORDER_MARK
 
 _FORMULA_STARTS = ("=", "+", "-", "@")

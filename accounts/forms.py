@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from allauth.account.fields import PasswordField
 from django import forms
 from django.http import HttpRequest, QueryDict
 
 from accounts.names.lookalikes import tidy_name
 from accounts.names.rules import LONGEST_NAME
+from core.private_apis.allauth_accounts import PasswordField
 from core.text import BYTE_ORDER_MARK
 
 LONGEST_TYPED = 200  # Before tidying, which is not free.

@@ -13,6 +13,7 @@ from django.utils.functional import SimpleLazyObject
 from accounts.cookies.guest import GUEST_COOKIE, read_guest_key, sign_guest_key
 from accounts.models import User
 from accounts.visitors import SEEN_EVERY, player_of, suspension_notice, visitor_of
+from core.private_apis.django_http import when_closed
 from core.realtime.consumers import Close, close_sockets
 
 GUEST_COOKIE_AGE = timedelta(days=365)
@@ -40,7 +41,7 @@ class VisitorMiddleware:
         for key in request.__dict__.get("_signed_out", ()):
             # Runs once: when the answer has been sent, or is dropped because the client left.
             close = weakref.finalize(response, close_sockets, key, Close.SIGNED_OUT)
-            response._resource_closers.append(close)  # type: ignore[attr-defined]
+            when_closed(response, close)
         return response
 
 

@@ -47,4 +47,4 @@ def cancel_what_an_intruder_began(user: User, **_: Any) -> None:
 
 @receiver(password_reset)
 def forgive_failed_sign_ins(request: HttpRequest, user: User, **_: Any) -> None:
-    get_adapter(request).forget_failures(request, user)
+    get_adapter(request).forget_failures(request, user.username)

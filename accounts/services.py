@@ -14,7 +14,7 @@ from accounts.names.lookalikes import name_key, skeleton, tidy_name
 from accounts.names.rules import check_not_reserved, check_spelling
 from accounts.preferences import Preferences, preferences_of
 from accounts.visitors import Visitor, ensure_player
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from core.realtime.consumers import Close, close_sockets
 
 RENAME_EVERY = timedelta(days=7)

@@ -1,13 +1,13 @@
 """Only the parts of allauth that the site uses are routed, so no page is left in its stock look."""
 
 from allauth.account import views as stock
-from allauth.mfa.base import views as mfa
 from django.urls import include, path, re_path
 
 from accounts.auth import views as auth
 from accounts.manage import downloads
 from accounts.manage import views as manage
 from accounts.preferences.views import preferences
+from core.private_apis.allauth_views import SecondFactorView, mfa_index
 
 _ours = [
     path("", manage.home, name="home"),
@@ -40,8 +40,8 @@ _allauth = [
         auth.PasswordResetFromKeyView.as_view(),
         name="account_reset_password_from_key",
     ),
-    path("2fa/", mfa.index, name="mfa_index"),
-    path("2fa/authenticate/", auth.SecondFactorView.as_view(), name="mfa_authenticate"),
+    path("2fa/", mfa_index, name="mfa_index"),
+    path("2fa/authenticate/", SecondFactorView.as_view(), name="mfa_authenticate"),
     path("2fa/totp/", include("allauth.mfa.totp.urls")),
     path("2fa/backup-codes/", include("allauth.mfa.recovery_codes.urls")),
 ]

@@ -17,7 +17,7 @@ from accounts.cookies.guest import read_guest_key
 from accounts.cookies.guest import sign_guest_key as sign_guest_key
 from accounts.cookies.jar import Jar
 from accounts.models import Player, User, visitor_key
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 
 SEEN_EVERY = timedelta(days=1)
 

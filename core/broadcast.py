@@ -19,6 +19,7 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from core.private_apis.channels_layer import on_lost_connection
 from core.tasks import spawn
 
 logger = logging.getLogger(__name__)
@@ -44,13 +45,9 @@ class _Relay:
         self._away = False
         self._fault: BaseException | None = None
 
-    def filter(self, record: logging.LogRecord) -> bool:
-        """Take over a fault that the layer would log, with a traceback, once a second."""
-        if not record.exc_info:
-            return True
-        self._fault = record.exc_info[1]
+    def note_fault(self, fault: BaseException | None) -> None:
+        self._fault = fault
         self._wake.set()
-        return False
 
     def send(self, topic: str, message: Message) -> None:
         self._outgoing.append((topic, message))
@@ -123,7 +120,7 @@ def start() -> None:
     _loop = asyncio.get_running_loop()
     if layer := get_channel_layer():
         _relay = _Relay(layer)
-        logging.getLogger("channels_redis.pubsub").addFilter(_relay)
+        on_lost_connection(_relay.note_fault)
         spawn(_relay.run())
 
 

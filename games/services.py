@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import Player
 from accounts.services import lock_player
 from core import broadcast
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from games import hooks
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.packing import pack_board, pack_log

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from django.apps import apps
-from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connections
 
 from accounts.models import Player, User
+from core.private_apis.django_migrations import make_permissions
 
 MODERATORS = "Moderators"
 
@@ -38,7 +37,7 @@ def prepare_moderators(*, using: str, **_: Any) -> None:
     if Group._meta.db_table not in connections[using].introspection.table_names():
         return  # Only some other app was migrated.
     for label in {name.partition(".")[0] for name in GRANTED}:
-        create_permissions(apps.get_app_config(label), verbosity=0, using=using)
+        make_permissions(label, using=using)
     known = Permission.objects.using(using).select_related("content_type")
     group, _created = Group.objects.using(using).get_or_create(name=MODERATORS)
     group.permissions.set(

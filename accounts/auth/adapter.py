@@ -4,7 +4,6 @@ import logging
 from typing import Any
 from urllib.parse import urlsplit
 
-from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.contrib import messages
@@ -21,6 +20,7 @@ from accounts.services import clean_name
 from accounts.visitors import suspension_notice
 from core.addresses import client_address
 from core.offload import pools
+from core.private_apis.allauth_accounts import ThrottlingAdapter
 
 logger = logging.getLogger(__name__)
 
@@ -38,8 +38,8 @@ def _on_the_site(url: str) -> str:
     return f"{settings.SITE_URL}{urlsplit(url).path}"
 
 
-class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
-    error_messages = DefaultAccountAdapter.error_messages | {
+class AccountAdapter(ThrottlingAdapter):
+    error_messages = ThrottlingAdapter.error_messages | {
         "username_password_mismatch": "That name and password do not match.",
         "too_many_login_attempts": "Too many wrong tries. Wait five minutes, then try again.",
         "incorrect_password": "That is not your password.",
@@ -70,12 +70,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         response: HttpResponse | None = super().pre_login(request, user, **kwargs)
         return response
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        # The stock key has the Host header and the name as typed: each variant would get new tries.
-        return f"name:{name_key(credentials.get('username', ''))}"
-
-    def forget_failures(self, request: HttpRequest, user: User) -> None:
-        self._delete_login_attempts_cached_email(request, username=user.username)
+    def throttle_key(self, name: str) -> str:
+        return f"name:{name_key(name)}"
 
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
@@ -107,7 +103,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
         except (OSError, ValueError) as error:  # SMTP's errors are OSErrors.
             logger.error("Could not send mail through %s: %r", settings.EMAIL_HOST, error)
-            self.request._mail_failed = True
+            self.request.__dict__["_mail_failed"] = True
             messages.warning(self.request, MAIL_FAILED)
 
     def add_message(

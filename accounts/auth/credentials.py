@@ -4,9 +4,7 @@ import hashlib
 import secrets
 from textwrap import wrap
 
-from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
-from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -14,6 +12,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from accounts.names.lookalikes import tidy_name
+from core.private_apis.allauth_accounts import reset_link_parts
 
 # Crockford's base 32 leaves out the letters that are misread from paper.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -77,5 +76,5 @@ def cancel_email_change(*, user: User) -> None:
 
 def reset_link(user: User) -> str:
     """Return a link that sets a new password once; only its path if the site has no set address."""
-    key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    key = reset_link_parts(user)
     return f"{settings.SITE_URL}{reverse('account_reset_password_from_key', kwargs=key)}"

@@ -24,6 +24,7 @@ from accounts.forms import (
 from accounts.models import User
 from accounts.names.lookalikes import name_key
 from core.addresses import client_address
+from core.private_apis.allauth_accounts import ChosenUsersResetForm
 from core.ratelimits import allow
 
 WRONG_CODE = "That name and recovery code do not match. A code works only once."
@@ -67,14 +68,12 @@ class ChangePasswordForm(stock.ChangePasswordForm):  # type: ignore[misc]
         word_new_password(self, "New password")
 
 
-class ResetPasswordForm(stock.ResetPasswordForm):  # type: ignore[misc]
+class ResetPasswordForm(ChosenUsersResetForm):
     email = AddressField(label="Email")
 
-    def clean_email(self) -> str:
+    def users_at(self, email: str) -> list[User]:
         # Not an address that only waits to replace another: it may be a typo, and a stranger's.
-        email: str = self.cleaned_data["email"]
-        self.users = list(User.objects.filter(email__iexact=email, is_active=True))
-        return email
+        return list(User.objects.filter(email__iexact=email, is_active=True))
 
 
 class ResetPasswordKeyForm(stock.ResetPasswordKeyForm):  # type: ignore[misc]

@@ -6,14 +6,12 @@ from allauth.account import signals
 from allauth.account import views as stock
 from allauth.account.adapter import get_adapter
 from allauth.account.decorators import secure_admin_login
-from allauth.account.utils import perform_login
-from allauth.mfa.base.views import AuthenticateView
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
@@ -31,6 +29,7 @@ from accounts.auth.forms import (
 from accounts.forms import bound
 from accounts.models import User
 from accounts.redirects import return_path
+from core.private_apis.allauth_accounts import perform_login
 
 
 def _show_recovery_code(request: HttpRequest, code: str) -> None:
@@ -74,14 +73,6 @@ class PasswordResetFromKeyView(stock.PasswordResetFromKeyView):  # type: ignore[
         if form.user.recovery_digest or not (form.user.email and settings.MAIL_ENABLED):
             _show_recovery_code(self.request, credentials.issue_recovery_code(user=form.user))
         return response
-
-
-class SecondFactorView(AuthenticateView):  # type: ignore[misc]
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        # allauth takes a form without a code for a security key's, though those are turned off.
-        if request.method == "POST" and "code" not in request.POST:
-            return redirect("mfa_authenticate")
-        return super().dispatch(request, *args, **kwargs)
 
 
 @never_cache

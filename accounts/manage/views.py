@@ -6,7 +6,6 @@ from typing import cast
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
-from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -23,6 +22,7 @@ from accounts.auth.adapter import mail_failed
 from accounts.forms import bound
 from accounts.manage.forms import EmailForm, NameForm, PasswordCheckForm
 from accounts.models import User
+from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.ratelimits import allow
 
 EMAIL_CHANGES_AN_HOUR = 5

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import psycopg
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
 from core.outages import Cause, Unavailable
+from core.private_apis.psycopg_connection import QUERY_SECONDS, ImpatientConnection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,7 +18,6 @@ DATABASE_ERRORS = (OperationalError, InterfaceError)
 UNAVAILABLE = (Unavailable, *DATABASE_ERRORS)
 """Failures that are nobody's mistake, and that a later try may not meet."""
 
-QUERY_SECONDS = 30
 GAME_CONNECTIONS = 8
 # The move writer's, and the one with which the database's health is checked.
 WORKER_CONNECTIONS = 2
@@ -25,21 +25,6 @@ WORKER_CONNECTIONS = 2
 
 class DatabaseFailed(Unavailable):
     """A lock, a cut connection and a dead server look alike, until `core.db.probe` has looked."""
-
-
-class ImpatientConnection(psycopg.Connection[Any]):
-    """PostgreSQL's own time-outs are kept by the server, so a frozen one keeps none of them."""
-
-    seconds: ClassVar[float] = QUERY_SECONDS
-
-    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
-        if timeout is not None:
-            return super().wait(gen, interval, timeout)
-        try:
-            return super().wait(gen, interval, self.seconds)
-        except psycopg.errors._WaitTimeout:
-            self.pgconn.finish()
-            raise psycopg.OperationalError(f"No answer in {self.seconds} seconds.") from None
 
 
 def page_connections() -> int:

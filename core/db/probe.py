@@ -11,8 +11,9 @@ import psycopg
 from django.conf import settings
 from django.db import connection
 
-from core.db.connections import DATABASE_ERRORS, DatabaseFailed, ImpatientConnection
+from core.db.connections import DATABASE_ERRORS, DatabaseFailed
 from core.outages import Cause, Unavailable
+from core.private_apis.psycopg_connection import ImpatientConnection
 from core.tasks import shared
 
 T = TypeVar("T")
@@ -20,6 +21,7 @@ T = TypeVar("T")
 PROBE_SECONDS = 3
 # Whoever has waited this long for the database has it probed.
 PATIENCE_SECONDS = 2
+# An answer this fresh spares the others who wait a probe of their own.
 TRUSTED_SECONDS = 1.5
 LEAST_FREE_BYTES = 2**20
 # Another machine's disk cannot be measured, so a write that it refused is remembered.

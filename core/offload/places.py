@@ -25,9 +25,9 @@ class Places:
             yield
         finally:
             _held.reset(token)
-            self._add(1)
+            self.add(1)
 
-    def _add(self, count: int) -> None:
+    def add(self, count: int) -> None:
         with self._changed:
             self._free += count
             self._changed.notify()
@@ -43,9 +43,9 @@ def given_up() -> Iterator[None]:
         yield
         return
     token = _held.set(None)
-    places._add(1)
+    places.add(1)
     try:
         yield
     finally:
-        places._add(-1)
+        places.add(-1)
         _held.reset(token)

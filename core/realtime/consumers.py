@@ -8,15 +8,14 @@ from collections.abc import Awaitable
 from enum import IntEnum
 from typing import ClassVar, NamedTuple
 
-from channels.generic.websocket import AsyncWebsocketConsumer
-
 from core import broadcast
 from core.addresses import network_of
-from core.asgi import Receive, Scope, Send, header
+from core.asgi import Receive, Send, header
 from core.broadcast import Message
 from core.db import probe
 from core.offload.fair_queue import Caller, caller, caller_of
 from core.outages import Unavailable, log_outage
+from core.private_apis.channels_consumer import OwnLoopConsumer
 from core.ratelimits import TokenBucket
 from core.realtime import quotas
 from core.realtime.frames import decode, encode, error_message, pong
@@ -56,7 +55,7 @@ class _Arrival(NamedTuple):
     refusal: Refusal | None = None
 
 
-class JsonConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
+class JsonConsumer(OwnLoopConsumer):
     """A consumer that answers each message of type `x` in `accepts` with its method `on_x`.
 
     Messages are handled one at a time, in order. A handler refuses by raising `Refusal`. It hears
@@ -72,11 +71,8 @@ class JsonConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     _connected = True
     _has_account = False
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The stock loop makes a task and a thread hop for each message, which costs most of
-        # the message rate. With one source of events and no connection held, neither is needed.
-        self.scope = scope
-        self.base_send = send
+    async def run(self, receive: Receive, send: Send) -> None:
+        scope, self._send = self.scope, send
         self.address = network_of((scope.get("client") or [""])[0])
         self.caller = caller_of(self.address, header(scope, b"cookie"))
         self.heard_at = time.monotonic()
@@ -179,7 +175,7 @@ class JsonConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._flushing = True
         while self._outbox:
             try:
-                await self.base_send(self._outbox.popleft())
+                await self._send(self._outbox.popleft())
             except Exception as error:  # The peer left, and the disconnect event is on its way.
                 logger.debug("Could not send: %r", error)
         self._flushing = False

@@ -3,14 +3,15 @@
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http.request import split_domain_port, validate_host
 
 from core.asgi import Application, Receive, Scope, Send, header
+from core.private_apis.channels_consumer import is_unknown_route
+from core.private_apis.django_http import is_allowed_host
 
 
 def _from_this_site(scope: Scope) -> bool:
     origin, host = header(scope, b"origin").lower(), header(scope, b"host").lower()
-    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+    if not is_allowed_host(host):
         return False
     try:
         return urlsplit(origin).netloc == host or origin in settings.CSRF_TRUSTED_ORIGINS
@@ -29,7 +30,7 @@ def guard(application: Application) -> Application:
             try:
                 return await application(scope, receive, send)
             except ValueError as error:
-                if "No route found" not in str(error):
+                if not is_unknown_route(error):
                     raise
         await receive()
         return await send({"type": "websocket.close"})

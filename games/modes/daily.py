@@ -13,8 +13,8 @@ from django.urls import reverse
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
 from core.broadcast import Message
-from core.db.queries import compiled_once
 from core.offload import pools
+from core.private_apis.django_queries import compiled_once
 from core.refusals import Refusal, quoted, text_field
 from games import days, engine
 from games.dealing import centre

@@ -5,8 +5,6 @@ from functools import partial
 from typing import Any, cast
 
 from django.contrib import messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -15,6 +13,7 @@ from django.urls import URLPattern, path, reverse
 
 from accounts.models import User
 from accounts.redirects import is_on_this_site
+from core.private_apis.django_admin import ACTION_CHECKBOX_NAME, unquote
 from moderation import permissions
 from moderation.admin.actions import Action
 from moderation.admin.detail import detail_context

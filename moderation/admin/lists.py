@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
-from django.contrib.admin.views.main import PAGE_VAR
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
@@ -15,6 +14,7 @@ from django.http import HttpRequest
 
 from accounts.models import Player, User
 from accounts.names.lookalikes import name_key
+from core.private_apis.django_admin import PAGE_VAR
 from core.text import tidy_title
 
 PAGES_AHEAD = 9

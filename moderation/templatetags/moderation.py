@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.visitors import player_of
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from games.models import Game
 from moderation import cases, fairplay_checks, subjects
 from moderation.models import Case, Notice

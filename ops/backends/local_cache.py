@@ -1,28 +1,13 @@
 """The cache of a site without Redis. It is in the worker's memory, and its helpers ask for it."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
 from django.core.cache import cache
 from django.core.cache.backends.base import DEFAULT_TIMEOUT
-from django.core.cache.backends.locmem import LocMemCache
 
 from core.offload.helpers import link
-
-
-class SteadyMemoryCache(LocMemCache):
-    """A system clock that is stepped back would keep every rate limit in force meanwhile."""
-
-    _expire_info: dict[str, float | None]
-
-    def get_backend_timeout(self, timeout: Any = DEFAULT_TIMEOUT) -> float | None:
-        seconds = self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
-        return None if seconds is None else time.monotonic() + seconds
-
-    def _has_expired(self, key: str) -> bool:
-        expires = self._expire_info.get(key, -1)
-        return expires is not None and expires <= time.monotonic()
+from core.private_apis.django_cache import SteadyMemoryCache
 
 
 def _call(method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.cache.backends.base import BaseCache
-from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
+from core.private_apis.django_cache import ScriptedRedisCache, SteadyMemoryCache
 from core.ratelimits import count_in_memory
-from ops.backends.local_cache import SteadyMemoryCache
 
 logger = logging.getLogger(__name__)
 
@@ -26,10 +25,9 @@ return 1
 """
 
 
-class _Redis(RedisCache):
+class _Redis(ScriptedRedisCache):
     def count(self, key: str, seconds: int) -> int:
-        key = self.make_and_validate_key(key)
-        return int(self._cache.get_client(key, write=True).eval(_COUNT, 1, key, seconds))
+        return int(self.run_script(_COUNT, key, seconds))
 
 
 class _Local(SteadyMemoryCache):

@@ -11,8 +11,9 @@ from typing import Any, TypedDict
 from uuid import UUID
 
 from django.db import connection, models
-from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
+
+from core.private_apis import django_migrations
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -40,13 +41,12 @@ class BackupError(Exception):
 
 def models_after(migrations: list[Migration]) -> dict[str, type[models.Model]]:
     """Return the models, by table, as they stood with just these migrations applied."""
-    loader = MigrationLoader(None)
-    if unknown := sorted(set(migrations) - loader.graph.nodes.keys()):
+    if unknown := sorted(set(migrations) - django_migrations.known()):
         raise BackupError(
             f"This data comes from a newer Beaconfield (it has {'.'.join(unknown[0])}): "
             "upgrade first."
         )
-    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)
+    found = django_migrations.models_at(migrations)
     return {m._meta.db_table: m for m in found if m._meta.managed and not m._meta.proxy}
 
 

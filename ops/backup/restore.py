@@ -8,11 +8,9 @@ from zipfile import BadZipFile, ZipFile
 
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 
+from core.private_apis import django_migrations
 from ops.backup.format import (
     BATCH,
     FORMAT,
@@ -32,17 +30,12 @@ _DAMAGE = (BadZipFile, EOFError, KeyError, TypeError, ValidationError, ValueErro
 
 def _rebuild_schema(migrations: list[Migration]) -> None:
     """Make the tables as they were when the backup was written."""
-    recorder = MigrationRecorder(connection)
-    present = models_after(list(recorder.applied_migrations()))
+    present = models_after(django_migrations.applied())
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
-        for table in (*present, "django_migrations"):
+        for table in (*present, django_migrations.RECORD_TABLE):
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
-    MigrationRecorder(connection).ensure_schema()
-    executor = MigrationExecutor(connection)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
-    plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
-    executor.migrate(migrations, plan=plan)
+    django_migrations.apply_exactly(migrations)
 
 
 def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
@@ -55,8 +48,7 @@ def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
         cursor.execute(f"DELETE FROM {quote(name)}")  # A migration may have added rows.
         while lines := list(itertools.islice(member, BATCH)):
             cursor.executemany(insert, [decode_row(line, fields) for line in lines])
-        for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
-            cursor.execute(statement)
+    django_migrations.reset_sequences(model)
     if (found := model._base_manager.count()) != table["rows"]:
         raise ValueError(f"{name} has {found} of its {table['rows']} rows")
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import connection, transaction
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from core.private_apis import django_migrations
 from ops.backup.format import (
     BATCH,
     FORMAT,
@@ -48,7 +48,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def _fill(archive: ZipFile, secret_key: str | None) -> Manifest:
-    migrations = sorted(MigrationRecorder(connection).applied_migrations())
+    migrations = django_migrations.applied()
     if not migrations:
         raise BackupError("This database is empty. Are BEACONFIELD_DATA and DATABASE_URL right?")
     tables: dict[str, Table] = {}

@@ -2,13 +2,9 @@
 
 import asyncio
 import functools
-import io
 import time
 from typing import NamedTuple
 
-from django.core import signals
-from django.core.handlers.asgi import ASGIRequest
-from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 
@@ -18,6 +14,7 @@ from core.asgi import Receive, Scope, Send, header
 from core.offload import pools
 from core.offload.fair_queue import caller, caller_of
 from core.outages import Cause, Unavailable, log_outage
+from core.private_apis import django_http
 from core.ratelimits import TokenBucket
 from ops.http.views import unavailable
 from ops.monitoring import metrics
@@ -54,21 +51,12 @@ def page_of(response: HttpResponseBase) -> Page:
     return Page(response.status_code, headers, body)
 
 
-@functools.cache
-def _handler() -> BaseHandler:
-    handler = BaseHandler()
-    handler.load_middleware()
-    return handler
-
-
 def respond(scope: Scope, body: bytes) -> Page:
-    """Do what Django's ASGI handler does, without its event loop and its thread for each call."""
-    signals.request_started.send(sender=BaseHandler, scope=scope)
     try:
-        request = ASGIRequest(scope, io.BytesIO(body))
+        request = django_http.start_request(scope, body)
     except (UnicodeError, LookupError, ValueError):
         return page_of(HttpResponseBadRequest("The request's headers cannot be read.\n"))
-    response = _handler().get_response(request)
+    response = django_http.get_response(request)
     page = page_of(response)
     with broadcast.held_back() as afterwards:
         response.close()

@@ -4,7 +4,6 @@ A hash in each file's name would need the imports inside ES modules rewritten, w
 cycles and computed paths. With the hash in the directory, relative imports work as written.
 """
 
-import contextlib
 import functools
 import hashlib
 import shutil
@@ -19,7 +18,7 @@ from django.contrib.staticfiles.storage import StaticFilesStorage
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
-from core.asgi import Receive, Scope, Send
+from core.private_apis.servestatic_files import SmallFiles
 
 # A page that stays open through an upgrade can still load the modules that match it.
 VERSIONS_KEPT = 3
@@ -79,27 +78,6 @@ def collect() -> None:
         shutil.rmtree(old, ignore_errors=True)
 
 
-class _SmallFiles(ServeStaticASGI):  # type: ignore[misc]
-    """The stock server makes a thread for each file, and hops to it for each block."""
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (file := self.files.get(scope["path"])) is None:
-            await self.application(scope, receive, send)
-            return
-        asked = {
-            f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}": value.decode("latin-1")
-            for name, value in scope["headers"]
-        }
-        response, body = file.get_response(scope["method"], asked), b""
-        if response.file:
-            with contextlib.closing(response.file):
-                body = response.file.read()
-        headers = [(n.encode(), v.encode()) for n, v in response.headers if v is not None]
-        status = int(response.status)
-        await send({"type": "http.response.start", "status": status, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
-
-
 def with_static_files(application: Any) -> Any:
     """Answer requests for static files before they cost a thread or a database connection."""
     if settings.DEVELOPING:
@@ -108,7 +86,7 @@ def with_static_files(application: Any) -> Any:
             server.add_files(location, prefix=settings.STATIC_URL)
         return server
     collect()
-    return _SmallFiles(
+    return SmallFiles(
         application,
         root=settings.STATIC_ROOT,
         prefix=settings.STATIC_URL,

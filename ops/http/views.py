@@ -10,6 +10,7 @@ from core.db import probe
 from core.db.connections import UNAVAILABLE, as_outage
 from core.offload import pools
 from core.outages import Cause, log_outage
+from core.private_apis.django_http import keep_out_of_the_log
 
 
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
@@ -36,5 +37,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
     outage = pools.in_worker(probe.diagnose, as_outage(error))
     log_outage(outage)
     response = unavailable(outage.cause, reloads=request.method == "GET")
-    response._has_been_logged = True  # type: ignore[attr-defined]  # Or each gets a traceback.
+    keep_out_of_the_log(response)
     return response

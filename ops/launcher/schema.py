@@ -10,7 +10,6 @@ import psycopg
 from django.contrib.auth import get_user_model
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 MIGRATION_LOCK = int.from_bytes(b"beacon")
 
@@ -35,14 +34,11 @@ def migration_lock() -> Iterator[None]:
         yield
 
 
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
 def migrate() -> None:
+    from core.private_apis import django_migrations  # It needs the apps, and this module does not.
+
     with migration_lock():
-        if _is_behind():
+        if django_migrations.is_behind():
             print("Bringing the database up to date.", file=sys.stderr, flush=True)
             call_command("migrate", interactive=False, verbosity=0)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from games import days
 from stats.models import StreakDay
 

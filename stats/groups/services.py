@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Player
 from accounts.services import lock_player
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from core.text import clean_title
 from stats.models import LONGEST_GROUP_NAME, Group, Membership, new_invite
 from stats.services import refresh_leaderboards

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.services import lock_player
 from core import broadcast
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from games.models import Game
 from games.modes import Reward, modes_with
 from stats.leaderboards import bands

@@ -17,8 +17,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from core.private_apis.daphne_limits import LARGEST_BODY
 from core.realtime.consumers import Close
-from ops.launcher.limits import LARGEST_BODY
 from tests.games import support as games
 from tests.ops.installation import NO_POSTGRES
 from tests.support.server import accepts_connections

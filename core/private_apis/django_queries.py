@@ -1,4 +1,7 @@
-"""Queries that every page or start makes. The ORM takes longer to write one than to have it run."""
+"""Queries that every page or start makes. The ORM takes longer to write one than to have it run.
+
+Django cannot keep a compiled query, so we hand a query set a compiler that has its SQL already.
+"""
 
 import functools
 from collections.abc import Callable

@@ -8,7 +8,7 @@ from django.db.models import sql
 
 from accounts.models import Player, User
 from core.db.connections import releasing_connection
-from core.db.queries import compiled_once
+from core.private_apis.django_queries import compiled_once
 from tests.games.support import make_player
 
 pytestmark = pytest.mark.django_db(transaction=True)

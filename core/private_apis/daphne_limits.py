@@ -1,4 +1,7 @@
-"""Bounds on what Daphne stores and does for one connection before the site has seen any of it."""
+"""Bounds on what Daphne stores and does for one connection before the site has seen any of it.
+
+Daphne has no setting for these, so we subclass its Twisted protocols.
+"""
 
 import asyncio
 import time
