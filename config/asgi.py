@@ -1,14 +1,12 @@
 """The whole site as one ASGI application."""
 
-import os
 from typing import Any
 
-import django
+from ops.launcher.other_servers import set_django_up
 
 
 def _build() -> Any:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    django.setup(set_prefix=False)
+    set_django_up()
 
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter

@@ -15,9 +15,11 @@ django_stubs_ext.monkeypatch()
 BASE_DIR = Path(__file__).resolve().parents[2]
 DATA_DIR = environment.data_directory()
 
-DEBUG = False
+DEBUG = False  # It would show tracebacks to everybody: see ops/http/tracebacks.py.
 # Edits to templates and static files show on reload.
 DEVELOPING = environment.flag("BEACONFIELD_DEV")
+# The launcher says where it listens.
+SHOW_TRACEBACKS = DEVELOPING and environment.flag("BEACONFIELD_ON_LOOPBACK")
 
 INSTALLED_APPS = [
     "ops",
@@ -72,6 +74,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [BASE_DIR / "templates"],
         "OPTIONS": {
+            "debug": DEVELOPING,
             "loaders": _loaders if DEVELOPING else _cached_loaders,
             "context_processors": [
                 "django.template.context_processors.request",

@@ -4,7 +4,7 @@ from typing import Any
 
 from ops import database_url, environment
 
-# Without the launcher there is no database: enough for tools that only read the models.
+# For tools that only read the models. The launcher and `config.asgi` set DATABASE_URL.
 _database: dict[str, Any] = database_url.read() or {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": ":memory:",

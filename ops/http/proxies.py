@@ -34,6 +34,7 @@ def as_the_client_sent_it(scope: Scope) -> Scope:
     # client choose the root path, through a header of its own.
     headers = [pair for pair in scope["headers"] if not pair[0].startswith(FORWARDING_HEADERS)]
     seen = scope | {"headers": headers, "root_path": ""}
+    seen["forwarded"] = len(headers) < len(scope["headers"])
     client = _address(scope["client"][0]) if scope.get("client") else None
     if client is None:
         return seen

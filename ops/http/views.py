@@ -11,6 +11,7 @@ from core.db.connections import UNAVAILABLE, as_outage
 from core.offload import pools
 from core.outages import Cause, log_outage
 from core.private_apis.django_http import keep_out_of_the_log
+from ops.http.tracebacks import may_see_traceback, traceback_page
 
 
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
@@ -33,7 +34,11 @@ def unavailable(cause: Cause, *, reloads: bool, seconds: int = 5) -> HttpRespons
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if not isinstance(error := sys.exception(), UNAVAILABLE):
-        return defaults.server_error(request)
+        return (
+            traceback_page(request)
+            if may_see_traceback(request)
+            else defaults.server_error(request)
+        )
     outage = pools.in_worker(probe.diagnose, as_outage(error))
     log_outage(outage)
     response = unavailable(outage.cause, reloads=request.method == "GET")

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import signal
 import sys
@@ -15,7 +16,7 @@ from django.db import OperationalError
 from ops import environment
 from ops.launcher import data, schema
 from ops.launcher.errors import LaunchError
-from ops.launcher.supervisor import Supervisor, address_of, listen
+from ops.launcher.supervisor import Supervisor, address_of, is_loopback, listen
 
 # These read only the code, so they start no database and touch no data.
 COMMANDS_WITHOUT_DATA = {"help", "version", "--version", "makemigrations", "findstatic"}
@@ -46,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         usage="%(prog)s [demo] [--host H] [--port N] [--workers N]\n       %(prog)s COMMAND ...",
         description="Serve Beaconfield, or run a command on its data.",
         epilog="`demo` serves a separate site, filled with sample players. "
-        "`help` lists the commands, such as createsuperuser, backup and restore.",
+        "`help` lists the commands, such as createsuperuser, backup, restore and runserver.",
     )
     add = parser.add_argument
     add("--host", metavar="H", type=str.strip, default="127.0.0.1", help="default: %(default)s")
@@ -55,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def serve(arguments: list[str], *, demo: bool = False) -> None:
+def serve(arguments: list[str], *, demo: bool = False, reloads: bool = True) -> None:
     options = _parser().parse_args(arguments)
     if demo:
         # Sample players must never reach a real site's database or its open pages.
@@ -65,6 +66,8 @@ def serve(arguments: list[str], *, demo: bool = False) -> None:
         listen(options.host, options.port) as listener,
         data.opened(workers=options.workers) as daemons,
     ):
+        developing, local = environment.flag("BEACONFIELD_DEV"), is_loopback(listener)
+        os.environ["BEACONFIELD_ON_LOOPBACK"] = str(int(local))
         django.setup()
         schema.migrate()
         if demo:
@@ -73,15 +76,31 @@ def serve(arguments: list[str], *, demo: bool = False) -> None:
         if not demo and not schema.has_administrator():
             command = shlex.quote(environment.text("BEACONFIELD_COMMAND", "beaconfield"))
             notes.append(f"To create the first administrator: {command} createsuperuser")
+        if developing and not local:
+            notes.append("Python reloads, and errors show tracebacks, only on a loopback address.")
         notes.append(f"Beaconfield is at {address_of(listener)} (Ctrl-C stops it)")
         schema.disconnect()
-        supervisor = Supervisor(listener, options.workers, daemons)
+        supervisor = Supervisor(
+            listener, options.workers, daemons, reloads=reloads and developing and local
+        )
         supervisor.run(when_ready=lambda: print(*notes, sep="\n", flush=True))
 
 
+def runserver(arguments: list[str]) -> None:
+    """Django's own serves no sockets, so this takes its place."""
+    parser = argparse.ArgumentParser(
+        prog="beaconfield runserver", description="Serve the site with BEACONFIELD_DEV=1."
+    )
+    parser.add_argument("addrport", nargs="?", default="8000", help="a port, or host:port")
+    parser.add_argument("--noreload", action="store_true", help="do not reload Python")
+    options = parser.parse_args(arguments)
+    if not (where := re.fullmatch(r"(?:(.+):)?([0-9]+)", options.addrport.strip())):
+        parser.error(f"{options.addrport!r} is neither a port nor host:port")
+    os.environ["BEACONFIELD_DEV"] = "1"
+    serve([f"--host={where[1] or '127.0.0.1'}", f"--port={where[2]}"], reloads=not options.noreload)
+
+
 def manage(arguments: list[str]) -> None:
-    if arguments[0] == "runserver":
-        raise LaunchError("runserver cannot carry games. Give no command, and the site is served.")
     if arguments[0] in COMMANDS_WITHOUT_DATA or "--help" in arguments:
         django.setup()
         execute_from_command_line(["beaconfield", *arguments])
@@ -107,6 +126,10 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         if arguments[:1] == ["demo"]:
             serve(arguments[1:], demo=True)
+        elif arguments[:1] == ["runserver"]:
+            runserver(arguments[1:])
+        elif arguments == ["help", "runserver"]:
+            runserver(["--help"])
         elif arguments and (arguments[0] == "--version" or not arguments[0].startswith("-")):
             manage(arguments)
         else:

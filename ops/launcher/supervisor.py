@@ -13,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from ipaddress import ip_address
 from pathlib import Path
 
 from prometheus_client.multiprocess import mark_process_dead
@@ -20,6 +21,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from ops import environment
 from ops.launcher.daemon import Daemon
 from ops.launcher.errors import LaunchError
+from ops.launcher.reloading import SourceWatcher, say_that_the_code_is_broken
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +29,7 @@ STOP_PATIENCE_SECONDS = 25
 # A worker writes to its line every second. These are counted in the supervisor's own seconds.
 MOST_SILENT_SECONDS = 20
 MOST_STARTING_SECONDS = 120
+WATCH_SECONDS = 0.3
 BACKLOG = 4096
 PROJECT = Path(__file__).parents[2]
 # How workers appear in pg_stat_activity.
@@ -56,6 +59,10 @@ def address_of(listener: socket.socket) -> str:
     if host in ("0.0.0.0", "::"):
         host = "localhost"
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
 
 
 def allow_many_sockets() -> None:
@@ -109,7 +116,10 @@ class Worker:
 
 
 class Supervisor:
-    def __init__(self, listener: socket.socket, count: int, daemons: list[Daemon]) -> None:
+    def __init__(
+        self, listener: socket.socket, count: int, daemons: list[Daemon], *, reloads: bool = False
+    ) -> None:
+        self.watcher = SourceWatcher() if reloads else None
         self.listener = listener
         self.count = count
         self.daemons = daemons
@@ -129,14 +139,20 @@ class Supervisor:
                 while len(self.workers) < self.count:
                     self.workers.append(Worker(self.listener, self.metrics))
                 began = time.monotonic()
-                spoke = select.select(self.workers, [], [], 1)[0]
+                spoke = select.select(self.workers, [], [], WATCH_SECONDS if self.watcher else 1)[0]
                 self._end_frozen_workers(min(time.monotonic() - began, 1))
                 for worker in spoke:
-                    self._hear(worker)
-                if not self.serving and all(worker.ready for worker in self.workers):
+                    if worker in self.workers:  # Or a reload has retired it.
+                        self._hear(worker)
+                if (
+                    not self.serving
+                    and self.workers
+                    and all(worker.ready for worker in self.workers)
+                ):
                     self.serving = True
                     when_ready()
                 self._revive_daemons()
+                self._reload_if_edited()
         except KeyboardInterrupt:
             pass
         finally:
@@ -154,14 +170,36 @@ class Supervisor:
         if worker.line.recv(4096):
             worker.ready, worker.silent_seconds = True, 0
             return
-        self.workers.remove(worker)
-        status = worker.finish(time.monotonic() + STOP_PATIENCE_SECONDS)
-        mark_process_dead(worker.process.pid, self.metrics)  # type: ignore[no-untyped-call]
+        status = self._retire(worker)
+        if self.watcher and not worker.ready:
+            self._wait_for_an_edit()
+            return
         if not self.serving:
             raise LaunchError(f"A worker ended with status {status} before it could serve.")
         logger.error("Worker %s ended with status %s; starting another", worker.process.pid, status)
         if not worker.ready:
             time.sleep(1)
+
+    def _retire(self, worker: Worker) -> int:
+        self.workers.remove(worker)
+        status = worker.finish(time.monotonic() + STOP_PATIENCE_SECONDS)
+        mark_process_dead(worker.process.pid, self.metrics)  # type: ignore[no-untyped-call]
+        return status
+
+    def _reload_if_edited(self) -> bool:
+        """Requests wait in the listener's queue for the new workers, and sockets reconnect."""
+        if not (self.watcher and (path := self.watcher.changed())):
+            return False
+        print(f"{path} changed; reloading.", file=sys.stderr, flush=True)
+        for worker in tuple(self.workers):
+            self._retire(worker)
+        return True
+
+    def _wait_for_an_edit(self) -> None:
+        print("The code does not load. Waiting for an edit.", file=sys.stderr, flush=True)
+        while not self._reload_if_edited():
+            if select.select([self.listener], [], [], WATCH_SECONDS)[0]:
+                say_that_the_code_is_broken(self.listener)
 
     def _revive_daemons(self) -> None:
         for daemon in self.daemons:

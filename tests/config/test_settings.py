@@ -8,8 +8,11 @@ def test_every_setting_is_in_the_manual():
     source = "".join(
         path.read_text() for top in ("config", "ops") for path in PROJECT.glob(f"{top}/**/*.py")
     )
-    # The scripts set this one, to say how they were called.
-    used = set(re.findall(r'"(BEACONFIELD_[A-Z_]+)"', source)) - {"BEACONFIELD_COMMAND"}
+    # The scripts and the launcher set these, to say how they were called.
+    used = set(re.findall(r'"(BEACONFIELD_[A-Z_]+)"', source)) - {
+        "BEACONFIELD_COMMAND",
+        "BEACONFIELD_ON_LOOPBACK",
+    }
     manual = (PROJECT / "docs" / "operations.md").read_text()
     assert {name for name in used if f"| `{name}` |" not in manual} == set()
 
