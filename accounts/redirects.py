@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 
@@ -24,4 +25,5 @@ def return_path(request: HttpRequest) -> str:
     if not is_on_this_site(request, referrer):
         return ""
     path = urlsplit(referrer)._replace(scheme="", netloc="").geturl()
-    return path if is_on_this_site(request, path) and not path.startswith("/accounts/") else ""
+    is_account_page = path.startswith(reverse("accounts:home"))
+    return path if is_on_this_site(request, path) and not is_account_page else ""

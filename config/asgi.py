@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.urls import reverse
+
 from ops.launcher.other_servers import set_django_up
 
 
@@ -22,6 +24,8 @@ def _build() -> Any:
     from rooms.routing import websocket_urlpatterns as rooms
     from stats.routing import websocket_urlpatterns as stats
 
+    # The first link loads every view, which must not hold up play when a "busy" page is drawn.
+    reverse("play")
     sockets = guard(URLRouter([*games, *rooms, *stats]))
     in_every_worker(metrics.SAMPLE_SECONDS, metrics.sample)
     site = ProtocolTypeRouter({"http": with_probes(with_static_files(pages)), "websocket": sockets})

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from accounts.models import Player
 from core.clock import SteadyClockModel
@@ -136,7 +137,7 @@ class Game(SteadyClockModel):
         return f"{self.get_level_display()} {self.mode} game {str(self.id)[:8]}"
 
     def get_absolute_url(self) -> str:
-        return f"/games/{self.id}/"
+        return reverse("replay", args=[self.id])
 
     @cached_property
     def board(self) -> Board:

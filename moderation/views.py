@@ -31,6 +31,7 @@ from rooms.codes import find_room
 from rooms.models import Kind, Round
 from stats.groups.services import groups_of
 from stats.models import UNRANKED, Placing
+from stats.templatetags.stats import profile_url
 
 REPORTS_AN_HOUR = 10
 # A guest can become another at will, so guests share a limit with their address.
@@ -80,7 +81,7 @@ def report_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
     races = Round.objects.filter(kind=Kind.RACE, entrants__game=game).exclude(ended_at=None)
     if not (player and races.filter(entrants__player=player).exists()):
         raise PermissionDenied("You can report a result that you can see, or a rival's in a race.")
-    return _report(request, game, back="/races/")
+    return _report(request, game, back=reverse("rooms:lobby"))
 
 
 def report_row(request: HttpRequest, board: str, player_id: int) -> HttpResponse:
@@ -89,13 +90,13 @@ def report_row(request: HttpRequest, board: str, player_id: int) -> HttpResponse
         raise Http404
     rows = Placing.objects.filter(score__lt=UNRANKED).select_related("game__player__user")
     row = get_object_or_404(rows, board=board, player=get_object_or_404(Player, pk=player_id))
-    back = return_path(request) or "/leaderboards/"
+    back = return_path(request) or reverse("stats:leaderboards")
     return _report(request, row.game, back=back, title="their result on this leaderboard")
 
 
 def report_player(request: HttpRequest, name: str) -> HttpResponse:
     user = get_object_or_404(User.objects.named(name))
-    return _report(request, user, back=f"/players/{user.username}/")
+    return _report(request, user, back=profile_url(user.username))
 
 
 def report_group(request: HttpRequest, group_id: UUID) -> HttpResponse:
@@ -160,7 +161,7 @@ def dismiss(request: HttpRequest, notice_id: int) -> HttpResponse:
     Notice.objects.filter(pk=notice_id, player=player).delete()
     if request.headers.get("HX-Request"):
         return HttpResponse()
-    return HttpResponseRedirect(return_path(request) or "/")
+    return HttpResponseRedirect(return_path(request) or reverse("play"))
 
 
 @require_POST

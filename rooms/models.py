@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
@@ -69,7 +70,7 @@ class Room(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/races/{self.code}/"
+        return reverse("rooms:room", args=[self.code])
 
     @property
     def capacity(self) -> int:

@@ -9,6 +9,7 @@ import uuid
 
 from django.db import models
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
@@ -149,7 +150,7 @@ class Group(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/groups/{self.pk}/"
+        return reverse("stats:group", args=[self.pk])
 
 
 class Membership(models.Model):

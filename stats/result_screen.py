@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -28,6 +29,13 @@ from stats.recording.tally import earns, has_totals
 
 Context = dict[str, Any]
 
+PERIODS = {
+    Period.TODAY: "today",
+    Period.WEEK: "this week",
+    Period.MONTH: "this month",
+    Period.ALL: "of all time",
+}
+
 
 @require_safe
 @never_cache
@@ -38,13 +46,20 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
     viewer = player_of(request)
     context: Context = {
         "game": game,
+        "heading": _heading(game),
         "figures": figures_of(game) if seen is Sight.EVERYTHING else None,
         "in_room": game.rules.in_room,
         "own": seat_of(viewer, game) is not None,
     }
     if viewer and game.player_id == viewer.pk:
         context |= _earned(request, game, viewer)
-    return render(request, "stats/_result.html", context)
+    return render(request, "stats/result/_result.html", context)
+
+
+def _heading(game: Game) -> str:
+    if game.won:
+        return f"Platform {game.platform} cleared" if game.platform else "Field cleared"
+    return "Mine hit" if game.status == Outcome.LOST else "Unfinished"
 
 
 def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
@@ -100,5 +115,11 @@ def _best_place(game: Game, player: Player) -> Context:
         board = keys.times(game.level, game.style, period, days.day_of(game.started_at))
         if board.key in held:
             row, total = place_of(board, player.pk)
-            return {"row": row, "total": total, "board": board}
+            query = {"level": board.level, "style": board.style, "period": period}
+            return {
+                "row": row,
+                "total": total,
+                "board_url": reverse("stats:leaderboard", args=[board.kind], query=query),
+                "period": PERIODS[period],
+            }
     return {}

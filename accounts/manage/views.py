@@ -129,5 +129,5 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
         services.delete_account(user=user)
         auth.logout(request)
         messages.success(request, "Your account is deleted. Thank you for playing.")
-        return redirect(settings.LOGOUT_REDIRECT_URL or "/")
+        return redirect("play")
     return render(request, "accounts/delete.html", {"form": form})

@@ -21,7 +21,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
 ]
 LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "play"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 SESSION_ENGINE = "accounts.auth.sessions"
 # A streak should not end at a sign-in page.
@@ -47,7 +47,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Beaconfield: "
-ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "/accounts/"
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "accounts:home"
 # Tight for an account and loose for an address, which may be a whole office's. The account's
 # limit comes first, so that tries at a locked account do not use up the office's.
 ACCOUNT_RATE_LIMITS = {

@@ -65,7 +65,7 @@ ASGI_APPLICATION = "config.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _loaders = [
-    "django.template.loaders.filesystem.Loader",
+    "core.template_loader.Loader",
     "django.template.loaders.app_directories.Loader",
 ]
 _cached_loaders = [("django.template.loaders.cached.Loader", _loaders)]

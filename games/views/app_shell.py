@@ -33,16 +33,19 @@ def manifest(request: HttpRequest) -> JsonResponse:
         for purpose in ("any", "maskable")
     ]
     description = {
-        "id": "/",
+        "id": reverse("play"),
         "name": "Beaconfield",
         "short_name": "Beaconfield",
         "description": "Minesweeper, alone or together.",
-        "start_url": "/",
+        "start_url": reverse("play"),
         "display": "standalone",
         "background_color": NIGHT,
         "theme_color": NIGHT,
         "icons": icons,
-        "shortcuts": [{"name": "Daily", "url": "/daily/"}, {"name": "Races", "url": "/races/"}],
+        "shortcuts": [
+            {"name": "Daily", "url": reverse("stats:daily")},
+            {"name": "Races", "url": reverse("rooms:lobby")},
+        ],
     }
     return JsonResponse(description, content_type="application/manifest+json")
 

@@ -76,7 +76,7 @@ class ModerationAdmin(ReadOnlyList):
             "direct": [(action, url) for action, url in offers if action.needs_only_a_reason],
             "form": ReasonForm(),
         }
-        return render(request, "moderation/dossier.html", context)
+        return render(request, "moderation/detail.html", context)
 
     def _ask(self, request: HttpRequest, rows: QuerySet[Any], *, action: Action) -> HttpResponse:
         """Answer a list's action menu with the form."""
@@ -131,7 +131,7 @@ class ModerationAdmin(ReadOnlyList):
             **self.admin_site.each_context(request),
             "title": action.label,
             "opts": self.opts,
-            "deed": action,
+            "action": action,
             "form": form,
             "url": self._url("act", action.key),
             "rows": rows,

@@ -8,16 +8,30 @@ from django.db.models import QuerySet
 from accounts.models import Player
 from accounts.visitors import player_of
 from core.private_apis.django_queries import compiled_once
-from games.models import Game
+from games.models import Game, Standing
+from games.modes import MODES
 from moderation import cases, fairplay_checks, subjects
 from moderation.models import Case, Notice
+from stats.models import Totals
 
 register = template.Library()
 
 MOST_NOTICES = 3
+TONES: dict[str, str] = {Standing.COUNTED: "success", Standing.HELD: "warning"}
 
 register.filter("seconds", subjects.seconds)
 register.filter("game_kind", subjects.game_kind)
+
+
+@register.filter
+def standing_tone(standing: str) -> str:
+    return TONES.get(standing, "error")
+
+
+@register.filter
+def totals_title(totals: Totals) -> str:
+    mode = MODES[totals.mode]
+    return f"{totals.get_level_display()} {totals.style if mode.has_best_times else mode.label}"
 
 
 @compiled_once

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -52,8 +53,8 @@ def _too_many_large_reviews(request: HttpRequest, game: Game) -> bool:
 
 def _live_address(game: Game, viewer: Player | None) -> str:
     if seat_of(viewer, game) is None:
-        return f"/watch/{game.pk}/"
-    return game.rules.page_url(game) or f"/?{Choice.of(game).query}"
+        return reverse("rooms:watch", args=[game.pk])
+    return game.rules.page_url(game) or f"{reverse('play')}?{Choice.of(game).query}"
 
 
 @require_safe

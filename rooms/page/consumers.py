@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from django.urls import reverse
+
 from accounts.consumers import VisitorConsumer
 from accounts.visitors import Visitor
 from core.broadcast import Message
@@ -67,7 +69,7 @@ class RoomConsumer(VisitorConsumer):
 
     async def on_leave(self, message: Message) -> None:
         await self._call(services.leave_room)
-        self.reply({"type": "goto", "url": "/races/"})
+        self.reply({"type": "goto", "url": reverse("rooms:lobby")})
 
     async def on_ready(self, message: Message) -> None:
         await self._call(services.set_ready, ready=True)

@@ -12,6 +12,7 @@ from games.engine import LEVELS
 from games.services import MILLISECOND
 from rooms.members import seating
 from rooms.models import Access, Entrant, Kind, Member, Rating, Room
+from rooms.page import wording
 from rooms.races.bots import PACES
 from rooms.races.deadlines import TIME_LIMITS
 
@@ -60,6 +61,9 @@ class RoomState:
         self.running = self.round is not None and self.round.ended_at is None
         self.host = seating.host_of(room, self.members)
         self.rows = self._rows()
+        self.cleared = any(entrant.finish == "cleared" for entrant in self.entrants)
+        self.ready_count = len(seating.ready_racers(self.members))
+        self.present_count = sum(member.present for member in self.members)
 
     def _rows(self) -> list[Row]:
         unplaced = {member.player_id: member for member in self.members}
@@ -92,6 +96,9 @@ class RoomState:
     def row_of(self, key: str | None) -> Row | None:
         return next((row for row in self.rows if key and row.key == key), None)
 
+    def is_alone(self, row: Row) -> bool:
+        return row.member is not None and seating.is_alone(self.members, row.member)
+
     def timing(self) -> Message:
         """The part of a message that changes with the clock alone."""
         played = self.round
@@ -116,18 +123,20 @@ class RoomState:
             "round": self.round,
             "running": self.running,
             "rows": self.rows,
+            "lanes": [(row, wording.lane(self, row, me)) for row in self.rows],
+            "subtitle": wording.subtitle(self),
+            "headline": wording.headline(self, me),
             "me": me,
             "member": member,
             "is_race": is_race,
             "is_quick": room.access == Access.QUICK,
             "is_host": me is not None and me.is_host,
-            "alone": member is not None and seating.is_alone(self.members, member),
+            "alone": me is not None and self.is_alone(me),
             "may_start_early": member and seating.may_start_early(room, self.members, member),
-            "may_watch": room.access == Access.PRIVATE and entrant and entrant.finish,
-            "ready_count": len(seating.ready_racers(self.members)),
-            "present_count": sum(member.present for member in self.members),
-            "winners": [e for e in self.entrants if e.place == 1],
-            "cleared": any(e.finish == "cleared" for e in self.entrants),
+            "still_racing": is_race and self.running and entrant and not entrant.finish,
+            "ready_count": self.ready_count,
+            "present_count": self.present_count,
+            "cleared": self.cleared,
             "last_pace": next((e.bot_pace for e in self.entrants if e.bot_pace), ""),
             "paces": PACES,
             "levels": LEVELS.values(),

@@ -6,12 +6,25 @@ from django import template
 from django.db.models import Count, Q
 
 from accounts.models import Player
-from games.models import Game
+from games.models import CUSTOM, Game
 from rooms.models import Entrant, Kind, Rating
 
 register = template.Library()
 
 RACES_ON_A_PROFILE = 10
+
+
+@register.filter
+def mode_and_board(game: Game) -> str:
+    """Describe a game to a spectator, as in "Daily · Easy · No-guess"."""
+    mode = "" if game.rules.has_best_times else game.rules.label
+    if game.platform:
+        board = f"Platform {game.platform}"
+    elif game.level == CUSTOM:
+        board = f"{game.width} × {game.height}, {game.mines} mines"
+    else:
+        board = game.get_level_display()
+    return " · ".join(filter(None, (mode, board, game.get_style_display())))
 
 
 @register.simple_tag

@@ -17,6 +17,11 @@ class Tick(NamedTuple):
     at: float
     label: str
 
+    @property
+    def anchor(self) -> str:
+        """Which part of the label stands at the tick, so that none leaves a horizontal axis."""
+        return "start" if self.at < 15 else "end" if self.at > 85 else "middle"
+
 
 class Bar(NamedTuple):
     x: float
@@ -36,6 +41,11 @@ class Spread:
     """The share of the other ranked players whom the marked time is ahead of."""
 
     bar_width = 100 / BARS - 0.6
+
+    @property
+    def summary(self) -> str:
+        first, *_, last = self.times
+        return f"How {self.ranked} ranked times are spread, from {first.label} to {last.label}"
 
 
 def spread_of(

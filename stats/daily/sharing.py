@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest
+from django.urls import reverse
 
 from games.models import DailyBoard, Game
 from stats.formatting import clock
@@ -31,4 +32,5 @@ def share_text(
         lines.append(f"✨ Cleared in {clock(game.ranked_ms or 0)}{attempt}{hints}")
     if streak:
         lines.append(f"🔥 {streak}-day streak")
-    return "\n".join([*lines, absolute_url(request, f"/daily/?level={game.level}")])
+    link = absolute_url(request, reverse("stats:daily", query={"level": game.level}))
+    return "\n".join([*lines, link])

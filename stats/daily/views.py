@@ -16,6 +16,7 @@ from stats.daily.charts import spread_of
 from stats.daily.months import Month
 from stats.daily.own_games import DailyGame, daily_games, most_telling
 from stats.daily.streaks import streak_of
+from stats.formatting import clock
 from stats.groups.services import list_groups
 from stats.leaderboards import keys
 from stats.leaderboards.filters import Choice
@@ -53,7 +54,9 @@ def daily(request: HttpRequest) -> HttpResponse:
         "day": day,
         "asked": asked,
         "level": level,
-        "levels": [(one, most_telling(games, day, one.key)) for one in LEVELS.values()],
+        "levels": [
+            (one, _progress(one, most_telling(games, day, one.key))) for one in LEVELS.values()
+        ],
         "config": _config(day, level, resumed),
         "left_running": next(
             (g for g in here if g.attempt and g != resumed and day == today), None
@@ -64,7 +67,16 @@ def daily(request: HttpRequest) -> HttpResponse:
         "groups": list_groups(account.pk) if account else [],
         **reset_context(),
     }
-    return render(request, "stats/daily.html", context)
+    return render(request, "stats/daily/daily.html", context)
+
+
+def _progress(level: Level, game: DailyGame | None) -> str:
+    """Return the small print on a level's tab."""
+    if game is None:
+        return level.alias
+    if game.is_win:
+        return f"✓ {clock(game.ranked_ms or 0, digits=1)}"
+    return "Playing" if game.running else "Not won yet"
 
 
 def _stored(day: date, level: Level) -> bool:

@@ -20,6 +20,13 @@ class Step:
     locked: bool
     best: Platform | None
 
+    @property
+    def state(self) -> str:
+        """Its class in a stylesheet. An open platform that is not yet won has none."""
+        if self.best is None:
+            return "locked" if self.locked else ""
+        return "starred" if self.best.star else "cleared"
+
 
 def stair_of(player: Player | None) -> list[Step]:
     won = {platform.number: platform for platform in player.platforms.all()} if player else {}

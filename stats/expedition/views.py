@@ -5,10 +5,16 @@ from django.shortcuts import render
 
 from accounts.visitors import player_of
 from games.selectors import running_game
-from stats.expedition.platforms import stair_of, stars_on
+from stats.expedition.platforms import Step, stair_of, stars_on
 from stats.modes import Expedition
 from stats.query_params import one_of
 from stats.view_helpers import options_of, page
+
+
+def _verb(upcoming: Step, cleared: int) -> str:
+    if upcoming.best:
+        return "Replay"
+    return "Climb to" if cleared else "Start at"
 
 
 @page
@@ -23,16 +29,18 @@ def expedition(request: HttpRequest) -> HttpResponse:
     upcoming = (wanting or stair[-1:])[0]
     if running and running.platform:
         upcoming = stair[running.platform - 1]
+    cleared = sum(step.best is not None for step in stair)
     context = {
         "stair": stair,
         "stars": stars_on(stair),
-        "cleared": sum(step.best is not None for step in stair),
+        "cleared": cleared,
         "upcoming": upcoming,
         "running": running,
     }
     step = stair[int(asked) - 1] if asked else None
     if step is None or step.locked:
-        return render(request, "stats/expedition.html", context | {"locked": step})
+        context |= {"locked": step, "verb": "Resume" if running else _verb(upcoming, cleared)}
+        return render(request, "stats/expedition/expedition.html", context)
     config = {
         "width": step.width,
         "height": step.height,
@@ -40,4 +48,6 @@ def expedition(request: HttpRequest) -> HttpResponse:
         "start": {"mode": Expedition.key, "platform": step.number},
         "game": str(running.pk) if running and running.platform == step.number else None,
     }
-    return render(request, "stats/platform.html", context | {"step": step, "config": config})
+    return render(
+        request, "stats/expedition/platform.html", context | {"step": step, "config": config}
+    )

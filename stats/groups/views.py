@@ -10,6 +10,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
@@ -28,8 +29,6 @@ from stats.models import LONGEST_GROUP_NAME, Group
 from stats.query_params import month_of
 from stats.view_helpers import View, account_of, options_of, page, player_named, tabs
 
-HOME = "/groups/"
-
 
 def action(view: Callable[..., str | None]) -> View:
     """Take a signed-in player's form, and send them on, or back with what went wrong."""
@@ -37,7 +36,7 @@ def action(view: Callable[..., str | None]) -> View:
     @require_POST
     @wraps(view)
     def handled(request: HttpRequest, **parts: Any) -> HttpResponse:
-        back = return_path(request) or HOME
+        back = return_path(request) or reverse("stats:groups")
         if (player := account_of(request)) is None:
             return redirect_to_login(back)
         try:
@@ -58,7 +57,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "longest_name": LONGEST_GROUP_NAME,
         "draft": request.session.pop("group_name", "") if player else "",
     }
-    return render(request, "stats/circles.html", context)
+    return render(request, "stats/groups/groups.html", context)
 
 
 @action
@@ -99,7 +98,7 @@ def group(request: HttpRequest, group_id: UUID) -> HttpResponse:
         "group": found,
         "owns": found.owner_id == player.pk,
         "members": members,
-        "invite_url": absolute_url(request, f"/groups/join/{found.invite}/"),
+        "invite_url": absolute_url(request, reverse("stats:invitation", args=[found.invite])),
         "filters": {"Level": tabs(LEVEL_NAMES, choice.board.level, lambda key: f"?level={key}")},
         "month": month,
         "lines": monthly_standing(members, month, LEVELS),
@@ -107,7 +106,7 @@ def group(request: HttpRequest, group_id: UUID) -> HttpResponse:
         "best_days": BEST_DAYS,
         "longest_name": LONGEST_GROUP_NAME,
     }
-    return render(request, "stats/group.html", context)
+    return render(request, "stats/groups/group.html", context)
 
 
 def _invited_to(code: str) -> Group:
@@ -123,7 +122,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
     if services.groups_of(account_of(request)).filter(pk=found.pk).exists():
         return redirect(found)
     context = {"group": found, "size": found.memberships.count()}
-    return render(request, "stats/invitation.html", context)
+    return render(request, "stats/groups/invitation.html", context)
 
 
 @action
@@ -138,7 +137,7 @@ def leave(request: HttpRequest, player: Player, group_id: UUID) -> str:
     found = get_object_or_404(services.groups_of(player), pk=group_id)
     services.leave_group(group=found, player=player)
     messages.info(request, f"You have left {found.name}.")
-    return HOME
+    return reverse("stats:groups")
 
 
 @action
@@ -158,7 +157,7 @@ def manage(request: HttpRequest, player: Player, group_id: UUID, verb: str) -> s
     elif verb == "delete":
         services.delete_group(group=found)
         messages.success(request, f"{found.name} has been deleted.")
-        return HOME
+        return reverse("stats:groups")
     else:
         raise Http404
     return found.get_absolute_url()

@@ -63,7 +63,7 @@ def draw(key: FeedKey, viewer_ids: frozenset[int], last_digest: bytes | None) ->
     if digest == last_digest:
         return Rendering(digest, among_ids)
     context = table_context(choice, standings)
-    html, *own = render_to_string("stats/_live_pieces.html", context).split(PIECE_MARK)
+    html, *own = render_to_string("stats/leaderboards/_live_pieces.html", context).split(PIECE_MARK)
     owners = [row.player_id for row, _ in context["own_rows"]]
     return Rendering(digest, among_ids, html.strip(), dict(zip(owners, own, strict=True)))
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 from uuid import UUID
+
+from django.urls import reverse
 
 from core.refusals import Refusal, choice_field, quoted, text_field, uuid_field
 from games import days
@@ -84,8 +85,8 @@ class Choice:
     def url(self, **changes: Any) -> str:
         """Return this view's address, with some options changed. Today's has no date."""
         undated = {"date": None} if self.is_current else {}
-        query = urlencode(tidied(self.options | undated | {"page": None} | changes))
-        return f"/leaderboards/{self.board.kind}/{'?' if query else ''}{query}"
+        query = tidied(self.options | undated | {"page": None} | changes)
+        return reverse("stats:leaderboard", args=[self.board.kind], query=query)
 
     @property
     def title(self) -> str:

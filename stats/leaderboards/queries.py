@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
+from django.urls import reverse
 
 from stats.daily.streaks import Run
 from stats.leaderboards import bands
@@ -28,7 +29,7 @@ OUTCOMES = {
 
 def game_url(game_id: UUID | str) -> str:
     """As `Game.get_absolute_url`, for a game that has not been loaded."""
-    return f"/games/{game_id}/"
+    return reverse("replay", args=[game_id])
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,15 @@ from stats.leaderboards.filters import Choice, players_among
 from stats.leaderboards.keys import SUM, Kind
 from stats.leaderboards.queries import PAGE_SIZE, Row, Standings, read_for_all, read_page
 
+# The headings after the rank and the name, each with its classes.
+COLUMNS: dict[str, list[tuple[str, str]]] = {
+    Kind.DAILY: [("Time", "num")],
+    Kind.TIMES: [("Date", "num when"), ("Time", "num")],
+    SUM: [("Easy, Medium, Hard", "num parts"), ("Sum", "num")],
+    Kind.STREAKS: [("Until", "num when"), ("Streak", "num")],
+    Kind.STARS: [("Date", "num when"), ("Stars", "num")],
+}
+
 
 class ReportLink(NamedTuple):
     board: str
@@ -16,7 +25,7 @@ class ReportLink(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    """All that `stats/_row.html` shows, and so the key under which its HTML is cached."""
+    """All that `_row.html` shows, and so the key under which its HTML is cached."""
 
     player_id: int
     name: str
@@ -84,12 +93,14 @@ def table_context(
     choice: Choice, standings: Standings, viewer_id: int | None = None
 ) -> dict[str, Any]:
     page, pages, kind = standings.page, standings.pages, choice.board.kind
+    shape = SUM if choice.board.level == SUM else kind.value
     report = ReportLink(choice.board.key, choice.url())
     return {
         "choice": choice,
         "standings": standings,
         "viewer_id": viewer_id,
-        "shape": SUM if choice.board.level == SUM else kind.value,
+        "shape": shape,
+        "columns": COLUMNS[shape],
         "rows": [
             _table_row(row, kind, report, is_own=row.player_id == viewer_id, page_url="")
             for row in standings.rows
@@ -104,7 +115,7 @@ def table_context(
 
 
 def live_table(choice: Choice, viewer_id: int | None) -> dict[str, Any]:
-    """Return the context for `stats/_live_table.html`."""
+    """Return the context for `stats/leaderboards/_live_table.html`."""
     return {
         **table_context(choice, read_choice(choice, viewer_id), viewer_id),
         "follow": {"type": "follow", "board": choice.board.kind, **choice.options},

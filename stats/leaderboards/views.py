@@ -7,6 +7,7 @@ from django.db.models import CharField, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Cast, Concat
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from games import days
 from games.engine import LEVELS
@@ -58,15 +59,19 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
     if board.kind is Kind.DAILY and not choice.among and not standings.voided:
         own = next(iter(standings.own.values()), None)
         context["spread"] = spread_of(board, own, standings.sizes)
-    among = f"?among={choice.among}" if choice.among else ""
     context |= {
-        "kinds": tabs(KINDS, board.kind, lambda key: f"/leaderboards/{key}/{among}"),
+        "kinds": _kinds(board.kind, choice.among),
         "filters": filters,
         "level": LEVELS.get(board.level),
         **reset_context(),
         **_neighbours(choice),
     }
-    return render(request, "stats/leaderboard.html", context)
+    return render(request, "stats/leaderboards/leaderboard.html", context)
+
+
+def _kinds(current: Kind, among: str = "") -> list[Tab]:
+    query = {"among": among} if among else {}
+    return tabs(KINDS, current, lambda kind: reverse("stats:leaderboard", args=[kind], query=query))
 
 
 def reset_context() -> Context:
@@ -93,7 +98,7 @@ def archive(request: HttpRequest) -> HttpResponse:
     past = month.days_so_far
     winners = _winners(past[0], past[-1])
     context = {
-        "kinds": tabs(KINDS, Kind.DAILY, lambda key: f"/leaderboards/{key}/"),
+        "kinds": _kinds(Kind.DAILY),
         "month": month,
         "levels": LEVELS.values(),
         "days": [
@@ -101,7 +106,7 @@ def archive(request: HttpRequest) -> HttpResponse:
             for day in reversed(past)
         ],
     }
-    return render(request, "stats/archive.html", context)
+    return render(request, "stats/daily/archive.html", context)
 
 
 def _winners(first: date, last: date) -> dict[tuple[date, str], Any]:

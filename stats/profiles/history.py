@@ -24,8 +24,17 @@ class Line:
     """None while the board is a secret from the viewer."""
 
     @property
-    def mode(self) -> str:
-        return self.game.rules.label
+    def title(self) -> str:
+        game, mode = self.game, self.game.rules
+        if game.platform:
+            return f"Platform {game.platform}"
+        size = f"{game.width} × {game.height}" if game.level == CUSTOM else game.get_level_display()
+        return f"{size} {game.style if mode.has_best_times else mode.label}"
+
+    @property
+    def notes(self) -> list[str]:
+        applies = {"practice": self.game.practice, "hinted": self.game.hints}
+        return [note for note in applies if applies[note]]
 
     @property
     def outcome(self) -> str:

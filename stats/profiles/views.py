@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.models import Player
 from accounts.visitors import player_of
@@ -31,7 +32,6 @@ from stats.templatetags.stats import profile_url
 from stats.view_helpers import Context, account_of, options_of, page, player_named, tabs
 
 RECENT_GAMES = 8
-GUESTS_PROFILE = "/statistics/"
 
 
 def check_may_see(viewer: Player | None, player: Player) -> None:
@@ -46,13 +46,16 @@ def profile(request: HttpRequest, name: str = "") -> HttpResponse:
         return redirect(profile_url(account.name))
     player = player_named(name) if name else viewer
     if player is None:
-        return render(request, "stats/profile.html", {"own": True})
+        return render(request, "stats/profiles/profile.html", {"own": True})
     context: Context = {
         "player": player,
         "own": viewer == player,
         "hidden": not may_see_profile(viewer, player),
         "followed": account and account.follows.filter(followed=player).exists(),
-        "home": profile_url(player.name) if name else GUESTS_PROFILE,
+        "home": profile_url(player.name) if name else reverse("stats:own_profile"),
+        "history_url": reverse("stats:history", args=[player.name])
+        if name
+        else reverse("stats:own_history"),
     }
     if not context["hidden"]:
         totals, stair, month = totals_of(player), stair_of(player), Month(month_of(options))
@@ -71,7 +74,7 @@ def profile(request: HttpRequest, name: str = "") -> HttpResponse:
             **_trends(player, totals, options),
             **_latest_daily(player),
         }
-    return render(request, "stats/profile.html", context)
+    return render(request, "stats/profiles/profile.html", context)
 
 
 def _trends(player: Player, totals: list[Totals], options: Options) -> Context:
@@ -103,13 +106,13 @@ def history(request: HttpRequest, name: str = "") -> HttpResponse:
     viewer = player_of(request)
     player = player_named(name) if name else viewer
     if player is None:
-        return redirect(GUESTS_PROFILE)
+        return redirect("stats:own_profile")
     check_may_see(viewer, player)
     found = read_history(player, viewer, options_of(request))
     menus = {"mode": mode_labels(), "level": dict(LEVEL_CHOICES), "style": dict(Style.choices)}
     context = {
         "player": player,
-        "home": GUESTS_PROFILE if player.is_guest else profile_url(player.name),
+        "home": reverse("stats:own_profile") if player.is_guest else profile_url(player.name),
         "history": found,
         "menus": [
             (field, labels, found.filters.get(field))
@@ -117,4 +120,4 @@ def history(request: HttpRequest, name: str = "") -> HttpResponse:
         ],
         "query": urlencode(found.filters),
     }
-    return render(request, "stats/history.html", context)
+    return render(request, "stats/profiles/history.html", context)

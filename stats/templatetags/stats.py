@@ -1,12 +1,12 @@
 import json
 from collections.abc import Iterable
 from datetime import date
-from urllib.parse import quote
 
 from django import template
+from django.urls import reverse
 
+from games.models import Game
 from stats import formatting
-from stats.leaderboards.queries import game_url
 
 register = template.Library()
 
@@ -24,8 +24,15 @@ def percent(share: object) -> str:
 
 
 @register.filter
+def three_bv(game: Game) -> str:
+    """Write the 3BV, after the solved part if the game was not won. Ask `sight` first."""
+    return str(game.three_bv) if game.won else f"{game.solved_three_bv}/{game.three_bv}"
+
+
+@register.filter
 def profile_url(name: str) -> str:
-    return f"/players/{quote(name, safe='')}/"
+    # A bare apostrophe is legal, but ends the link where it is pasted into a chat.
+    return reverse("stats:profile", args=[name]).replace("'", "%27")
 
 
 @register.filter
@@ -37,6 +44,3 @@ def within(days: frozenset[date], week: Iterable[date | None]) -> frozenset[date
 def as_json(value: object) -> str:
     """For an attribute: the template escapes it like any other text."""
     return json.dumps(value)
-
-
-register.filter("game_url", game_url)

@@ -251,7 +251,7 @@ def test_the_archive_names_each_days_winner(client, ada):
     win(start_daily(ada, day), ms=9250)
     lose(start_daily(make_player("Bo"), day))
     shown = client.get(f"/leaderboards/daily/archive/?month={day:%Y-%m}").text
-    assert f'date={day}"><bdi>Ada</bdi> <b>0:09.2</b> <small>2 played' in shown
+    assert f'date={day}"> <bdi>Ada</bdi> <b>0:09.2</b> <small>2 played' in " ".join(shown.split())
 
 
 def test_the_records_steps_skip_hinted_wins_and_begin_from_wins_too_old_to_draw(ada, monkeypatch):

@@ -28,7 +28,7 @@ class DailyCountdown extends HTMLElement {
   // The page is not reloaded: a game of the old day may still be running.
   #announce() {
     clearInterval(this.#timer);
-    const link = Object.assign(document.createElement("a"), { href: "/daily/" });
+    const link = Object.assign(document.createElement("a"), { href: this.dataset.url });
     link.textContent = "A new Daily is ready";
     this.replaceChildren(link);
   }

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db
 
 def row_of(client, player, path="/daily/"):
     page = client.get(path).text
-    return re.search(rf'<tr data-player="{player.pk}".*?</tr>', page)[0]
+    return re.search(rf'<tr data-player="{player.pk}".*?</tr>', page, re.S)[0]
 
 
 def queries_for(client, path):
