@@ -124,8 +124,8 @@ def start_game(
             for number, entry in enumerate(opening, 1)
         )
     # Late, since everybody's first attempt at a Daily locks one row of its ranking.
-    for recorder in hooks.start_recorders:
-        recorder(game=game)
+    for receiver in hooks.start_receivers:
+        receiver(game=game)
     if is_over:
         _finish(game, opening)
     return game
@@ -184,8 +184,8 @@ def _finish(game: Game, entries: list[Entry]) -> Game:
         setattr(game, name, value)
     game.save(update_fields=figures)
     Move.objects.filter(game=game).delete()
-    for recorder in hooks.finish_recorders:
-        recorder(game=game)
+    for receiver in hooks.finish_receivers:
+        receiver(game=game)
     broadcast.publish_on_commit(game_topic(game.pk), {"reached": play.number})
     return game
 

@@ -23,7 +23,23 @@ def pytest_report_header():
     return f"database: {connection.display_name}"
 
 
+# These start processes, or commit for other threads to see.
+SLOW_FIXTURES = {"_site_maker", "chromium", "install", "redis_server", "transactional_db"}
+SLOW_FOLDERS = {"faults", "launcher"}
+
+
+def is_slow(item):
+    database = item.get_closest_marker("django_db")
+    return (
+        SLOW_FIXTURES.intersection(item.fixturenames)
+        or item.path.parent.name in SLOW_FOLDERS
+        or (database and database.kwargs.get("transaction"))
+    )
+
+
 def pytest_itemcollected(item):
+    if is_slow(item):
+        item.add_marker("slow")
     if "chromium" in item.fixturenames:
         item.add_marker("browser")
     if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):

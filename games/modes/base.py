@@ -85,7 +85,7 @@ class Mode:
         """Refuse or complete a game that is about to be saved. Its player's row is locked."""
 
     def lock(self, game: Game) -> None:
-        """Lock what the game's recorders will change. It precedes the player's and game's locks."""
+        """Lock what the game's receivers will change. It precedes the player's and game's locks."""
 
     def seat_of(self, game: Game, viewer: Player) -> int | None:
         """Return where the viewer sits, or None for someone who is not playing this game."""

@@ -66,7 +66,7 @@ def test_a_game_that_is_finishing_neither_takes_a_move_nor_holds_up_the_writer(g
     other = start(make_player("bo"), SMALL)
     finishing, written = threading.Event(), threading.Event()
     monkeypatch.setattr(
-        hooks, "finish_recorders", [lambda game: (finishing.set(), written.wait(30))]
+        hooks, "finish_receivers", [lambda game: (finishing.set(), written.wait(30))]
     )
     with ThreadPoolExecutor(1) as pool:
         pool.submit(releasing_connection, lose, game)
@@ -84,7 +84,7 @@ def test_an_ending_whose_number_was_taken_changes_nothing(game):
 
 def test_endings_at_once_are_recorded_once(game, monkeypatch):
     recorded = []
-    monkeypatch.setattr(hooks, "finish_recorders", [lambda game: recorded.append(game.status)])
+    monkeypatch.setattr(hooks, "finish_receivers", [lambda game: recorded.append(game.status)])
     with ThreadPoolExecutor(4) as pool:
         endings = [
             pool.submit(releasing_connection, services.abandon, game_id=game.pk) for _ in range(4)
@@ -94,7 +94,7 @@ def test_endings_at_once_are_recorded_once(game, monkeypatch):
 
 
 def test_the_last_move_and_what_it_earns_commit_together_or_not_at_all(game, monkeypatch):
-    monkeypatch.setattr(hooks, "finish_recorders", [lambda game: 1 / 0])
+    monkeypatch.setattr(hooks, "finish_receivers", [lambda game: 1 / 0])
     with pytest.raises(ZeroDivisionError):
         lose(game)
     game = Game.objects.get()
@@ -139,7 +139,7 @@ def test_recorders_run_with_the_player_locked(game, monkeypatch):
             unlocked.append(pool.submit(releasing_connection, try_to_lock).result())
 
     unlocked = []
-    monkeypatch.setattr(hooks, "finish_recorders", [recorder])
-    monkeypatch.setattr(hooks, "start_recorders", [recorder])
+    monkeypatch.setattr(hooks, "finish_receivers", [recorder])
+    monkeypatch.setattr(hooks, "start_receivers", [recorder])
     start(lose(game).player, SMALL)
     assert unlocked == [[], []]
