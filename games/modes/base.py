@@ -1,4 +1,4 @@
-"""All that the rest of the site may ask of a mode. Nothing else compares modes' names."""
+"""All that the rest of the site may ask of a mode. Shared code never compares their names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -70,7 +70,7 @@ def test_a_name_taken_during_a_sign_up_is_an_ordinary_refusal(client, monkeypatc
 
 def test_thirty_people_on_one_address_sign_up_mistype_and_sign_in():
     for number in range(30):
-        client, name = Client(), f"Clerk {number}"
+        client, name = Client(), f"Pupil {number}"
         play_as_guest(client)
         assert sign_up(client, name, password2="a typo").status_code == 200
         assert sign_up(client, name).status_code == 302

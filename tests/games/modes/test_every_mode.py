@@ -1,5 +1,7 @@
 """What must hold for each registered mode, and for one that somebody adds."""
 
+import re
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import resolve, reverse
@@ -15,6 +17,7 @@ from stats.services import rebuild_stats
 from tests.games.support import lose, make_player, start, win
 from tests.rooms.support import deal_coop, game_of, make_room, quick_room, run_race
 from tests.stats.support import start_daily, start_platform
+from tests.support.source import source_files
 
 # A new mode adds its line here.
 STARTERS = {
@@ -134,3 +137,14 @@ def test_a_mode_must_state_what_it_earns():
             key = label = "vague"
 
     assert "vague" not in MODES
+
+
+def test_no_source_compares_a_mode_with_its_name_spelled_out():
+    names = "|".join(MODES)
+    comparison = re.compile(
+        rf"""\bmode(?: *[!=]==? *| +(?:not )?in +[(\[{{]|__in=[(\[])["'](?:{names})["']"""
+    )
+    assert comparison.search('game.mode == "daily"')
+    files = source_files(".py", ".html", ".js")
+    assert {".py", ".html", ".js"} == {path.suffix for path in files}
+    assert [str(path) for path in files if comparison.search(path.read_text())] == []
