@@ -2,12 +2,12 @@
 
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
 from core.asgi import header
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.offload import pools
 from core.private_apis.django_http import parse_cookie
 from core.realtime.consumers import Close, JsonConsumer, visitor_topic
 from core.refusals import Refusal
-from core.tasks import spawn
 
 
 def _visitor_of(cookie_header: str) -> Visitor | None:

@@ -4,21 +4,21 @@ from allauth.account import views as stock
 from django.urls import include, path, re_path
 
 from accounts.auth import views as auth
-from accounts.manage import downloads
-from accounts.manage import views as manage
 from accounts.preferences.views import preferences
+from accounts.self_service import downloads
+from accounts.self_service import views as self_service
 from core.private_apis.allauth_views import SecondFactorView, mfa_index
 
 _ours = [
-    path("", manage.home, name="home"),
+    path("", self_service.home, name="home"),
     path("settings/", preferences, name="settings"),
-    path("name/", manage.name, name="name"),
-    path("privacy/", manage.privacy, name="privacy"),
-    path("recovery-code/", manage.recovery_code, name="recovery_code"),
+    path("name/", self_service.name, name="name"),
+    path("privacy/", self_service.privacy, name="privacy"),
+    path("recovery-code/", self_service.recovery_code, name="recovery_code"),
     path("recover/", auth.recover, name="recover"),
     path("export/data.json", downloads.export_json, name="export_json"),
     path("export/games.csv", downloads.export_csv, name="export_csv"),
-    path("delete/", manage.delete, name="delete"),
+    path("delete/", self_service.delete, name="delete"),
 ]
 
 # allauth finds its pages by these names.
@@ -27,7 +27,7 @@ _allauth = [
     path("login/", stock.login, name="account_login"),
     path("logout/", stock.logout, name="account_logout"),
     path("reauthenticate/", stock.reauthenticate, name="account_reauthenticate"),
-    path("email/", manage.email, name="account_email"),
+    path("email/", self_service.email, name="account_email"),
     re_path(
         r"^confirm-email/(?P<key>[-:\w]+)/$", stock.confirm_email, name="account_confirm_email"
     ),

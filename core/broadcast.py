@@ -19,8 +19,8 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from core.asyncio_tasks import spawn
 from core.private_apis.channels_layer import on_lost_connection
-from core.tasks import spawn
 
 logger = logging.getLogger(__name__)
 

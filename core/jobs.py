@@ -13,10 +13,10 @@ from typing import TypeVar
 
 from django.utils import timezone
 
+from core.asyncio_tasks import spawn
 from core.models import Job
 from core.offload import pools
 from core.offload.fair_queue import Caller, caller
-from core.tasks import spawn
 
 Work = TypeVar("Work", bound=Callable[[], object])
 

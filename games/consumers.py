@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db import IntegrityError
 
 from accounts.consumers import VisitorConsumer
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.db import probe
 from core.offload import pools
@@ -16,7 +17,6 @@ from core.ratelimits import TokenBucket
 from core.realtime import quotas
 from core.realtime.frames import pong
 from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
-from core.tasks import spawn
 from games import admission
 from games.dealing import cell_field
 from games.engine.log import MARKS, Entry, Kind

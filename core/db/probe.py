@@ -11,10 +11,10 @@ import psycopg
 from django.conf import settings
 from django.db import connection
 
+from core.asyncio_tasks import shared
 from core.db.connections import DATABASE_ERRORS, DatabaseFailed
 from core.outages import Cause, Unavailable
 from core.private_apis.psycopg_connection import ImpatientConnection
-from core.tasks import shared
 
 T = TypeVar("T")
 

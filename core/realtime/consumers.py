@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple
 from core import broadcast
 from core.addresses import network_of
 from core.asgi import Receive, Send, header
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.db import probe
 from core.offload.fair_queue import Caller, caller, caller_of
@@ -20,7 +21,6 @@ from core.ratelimits import TokenBucket
 from core.realtime import quotas
 from core.realtime.frames import decode, encode, error_message, pong
 from core.refusals import Refusal, choice_field
-from core.tasks import spawn
 
 logger = logging.getLogger(__name__)
 

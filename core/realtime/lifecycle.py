@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from core import broadcast, jobs
 from core.asgi import Application, Receive, Scope, Send
+from core.asyncio_tasks import every, spawn
 from core.offload import pools
 from core.offload.helpers.process import WATCH_SECONDS, watch_helpers
 from core.realtime import memory, quotas
@@ -15,7 +16,6 @@ from core.realtime.consumers import (
     open_sockets,
     read_behind_slow_handlers,
 )
-from core.tasks import every, spawn
 
 STOP_SECONDS = 5
 

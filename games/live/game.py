@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from core import clock
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.offload import pools
 from core.realtime.consumers import Close
 from core.realtime.frames import encode
 from core.refusals import Refusal
-from core.tasks import spawn
 from games import services
 from games.engine.log import STOPS, Entry, Kind, Playthrough
 from games.live import messages, reading, writer

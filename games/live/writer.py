@@ -11,9 +11,9 @@ import orjson
 from django.db import connection, transaction
 from prometheus_client import Counter, Summary
 
+from core.asyncio_tasks import spawn
 from core.db import probe
 from core.db.connections import DATABASE_ERRORS, UNAVAILABLE, as_outage
-from core.tasks import spawn
 from games.engine.log import Entry
 
 # A commit costs about the same whatever it holds, so while games share them they are spaced out.

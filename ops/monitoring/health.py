@@ -11,9 +11,9 @@ from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from core.asgi import Application, Receive, Scope, Send, header
+from core.asyncio_tasks import shared
 from core.db import probe
 from core.offload.helpers.process import all_answer
-from core.tasks import shared
 from ops.http.handler import page_of
 from ops.monitoring import metrics
 

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from accounts.visitors import Visitor
 from core import broadcast
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.offload import pools
 from core.offload.fair_queue import Caller, caller
 from core.realtime.frames import encode
-from core.tasks import spawn
 from rooms.locks import room_topic
 from rooms.members import presence
 from rooms.models import Member, Room

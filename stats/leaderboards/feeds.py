@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from accounts.consumers import VisitorConsumer
 from accounts.visitors import Visitor, find_player
 from core import broadcast
+from core.asyncio_tasks import spawn
 from core.broadcast import Message
 from core.offload import pools
 from core.offload.fair_queue import caller
@@ -20,7 +21,6 @@ from core.outages import Unavailable, log_outage
 from core.ratelimits import TokenBucket
 from core.realtime.consumers import Close
 from core.refusals import Refusal, text_field
-from core.tasks import spawn
 from stats.leaderboards.filters import FOLLOWING, NOT_A_MEMBER, Choice, members_of, players_among
 from stats.leaderboards.keys import EVERY_BOARD, topic_of
 from stats.leaderboards.queries import read_for_all

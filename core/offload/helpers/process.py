@@ -14,11 +14,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from core.asyncio_tasks import spawn
 from core.offload.fair_queue import Turn, caller
 from core.offload.helpers import link, wire
 from core.offload.helpers.wire import LENGTH, NO_REPLY, Call, Reply, Waiting
 from core.outages import Unavailable
-from core.tasks import spawn
 
 logger = logging.getLogger(__name__)
 

@@ -42,6 +42,7 @@ def test_an_old_hash_signs_in_and_is_replaced_without_signing_other_devices_out(
     assert (is_signed_in(phone), is_signed_in(laptop)) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_running_site_hashes_in_one_helper_below_the_priority_of_pages(tmp_path):
     site = Installation(tmp_path / "data", env=NO_POSTGRES, log=tmp_path / "log")
     try:

@@ -20,6 +20,8 @@ from core.refusals import Refusal
 from games.engine import Board
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def helpers(monkeypatch):

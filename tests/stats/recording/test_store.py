@@ -83,6 +83,7 @@ def check_against_the_rules(player):
 
 @settings(max_examples=30)
 @given(st.lists(st.one_of(*[PLAYS] * 3, RULINGS, EVENTS), min_size=8, max_size=20))
+@pytest.mark.slow
 def test_the_running_totals_equal_a_rebuild_and_the_rules(steps):
     with transaction.atomic():
         players, games = {"ada": make_player("Ada"), "bo": make_player("Bo")}, []

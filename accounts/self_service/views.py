@@ -20,8 +20,8 @@ from accounts import services
 from accounts.auth import credentials
 from accounts.auth.adapter import mail_failed
 from accounts.forms import bound
-from accounts.manage.forms import EmailForm, NameForm, PasswordCheckForm
 from accounts.models import User
+from accounts.self_service.forms import EmailForm, NameForm, PasswordCheckForm
 from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.ratelimits import allow
 
