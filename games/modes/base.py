@@ -115,8 +115,11 @@ class Mode:
         return False
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
-        """Return the finished games that neither method above hides. It only saves queries."""
-        return set()
+        """Return finished games that the mode has no more say about. It only saves queries."""
+        deciding = ("seat_of", "may_watch", "keeps_secret")
+        if any(getattr(type(self), name) is not getattr(Mode, name) for name in deciding):
+            return set()
+        return {game.pk for game in games}
 
 
 MODES: dict[str, Mode] = {}

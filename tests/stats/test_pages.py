@@ -65,6 +65,14 @@ def test_each_page_takes_a_fixed_number_of_queries(client, ada, django_assert_ma
     assert counts == QUERIES
 
 
+def test_a_history_asks_once_about_all_attempts_at_a_daily(client, ada, django_assert_num_queries):
+    for _ in range(5):
+        lose(start_daily(ada))
+    client.force_login(make_player("Bob").user)
+    with django_assert_num_queries(7):
+        client.get("/players/Ada/games/")
+
+
 def test_looking_at_pages_creates_no_row(client):
     for path in ("/daily/", "/expedition/", "/leaderboards/", "/statistics/", "/groups/"):
         assert client.get(path).status_code == 200
