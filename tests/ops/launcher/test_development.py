@@ -41,6 +41,7 @@ def say(root, word, *, and_then=""):
 
 def test_runserver_reloads_python_outlives_a_typo_and_shows_tracebacks(install, checkout):
     site = install(command=RUNSERVER, cwd=checkout, env=NO_POSTGRES).start()
+    assert "administrator: manage.py createsuperuser" in site.log
     assert site.get("/word/").read() == b"first"
     say(checkout, "the second")
     wait_until(lambda: site.get("/word/").read() == b"the second")
