@@ -109,7 +109,7 @@ def test_the_countdown_is_in_the_players_time_and_ends_with_a_link(new_page):
     page.clock.install(time=timezone.now() - timedelta(days=400))  # The device's clock is wrong.
     page.goto("/leaderboards/")
     countdown = page.locator("daily-countdown")
-    expect(countdown).to_have_text(re.compile(r"in \d\d?:\d\d:\d\d, at 0?5:30$"))
+    expect(countdown).to_have_text(re.compile(r"in \d\d?:\d\d:\d\d,\s+at\s+0?5:30\s*$"))
 
     page.clock.fast_forward(24 * 3600 * 1000)
 
