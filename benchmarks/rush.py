@@ -5,6 +5,7 @@ import asyncio
 import gc
 import json
 import math
+import os
 import random
 import sys
 import time
@@ -121,6 +122,7 @@ async def rush(rig: Rig, scale: float) -> Figures:
         "all_served_s": ended - began,
         "bots_cores": used / (ended - began),
         "stolen_share": stolen / (ended - began),
+        "worker_niceness": os.getpriority(os.PRIO_PROCESS, rig.site.worker_pids()[0]),
     }
     rounded = {name: round(value, 3) for name, value in figures.items()}
     return {**rounded, "failures_by_cause": dict(failures)}

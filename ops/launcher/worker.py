@@ -11,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+from core.offload import priority
 from core.private_apis.daphne_server import DaphneServer, install_reactor
 
 logger = logging.getLogger("ops.launcher.worker")
@@ -89,6 +90,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     line.set_inheritable(False)
 
+    priority.raise_for_worker()
     _reserve_metrics_files()
     loop = install_reactor()
     from channels.routing import get_default_application

@@ -96,6 +96,10 @@ class Site:
     def kill(self):
         """`kill -9` the launcher and every worker."""
         with contextlib.suppress(ProcessLookupError):
+            # A worker may have left the group. Frozen, the launcher cannot replace it.
+            os.killpg(self.process.pid, signal.SIGSTOP)
+            for pid in self.worker_pids():
+                os.kill(pid, signal.SIGKILL)
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait(PATIENCE)
         wait_until(lambda: not accepts_connections(self.port))

@@ -7,13 +7,11 @@ import os
 import signal
 import socket
 import sys
-import time
 from functools import partial
-from pathlib import Path
 
+from core.offload import priority
 from core.offload.helpers import link
 
-AUTOGROUP = Path("/proc/self/autogroup")
 PR_SET_PDEATHSIG = 1
 
 
@@ -40,24 +38,6 @@ def _die_with_the_worker() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
-def _lower_priority(niceness: int) -> None:
-    os.nice(niceness)
-    # Outside a container or a service, Linux shares the CPU out by session first, so the worker
-    # would be charged for its helpers' work.
-    if not AUTOGROUP.exists():
-        return
-    os.setsid()
-    for _ in range(10):
-        try:
-            AUTOGROUP.write_text(str(niceness))
-        except BlockingIOError:  # Without root, the whole machine may do this once in 0.1 s.
-            time.sleep(0.1)
-        except OSError:
-            return
-        else:
-            return
-
-
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("name", help="only to be seen in a list of processes")
@@ -68,10 +48,11 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.SIG_IGN)
     _die_with_the_worker()
+    priority.drop_inherited()
     link.worker = link.Link(socket.socket(fileno=options.line))
     if options.connections:
         _set_up_django(link.worker, options.connections)
-    _lower_priority(options.niceness)
+    priority.lower_for_helper(options.niceness)
     link.worker.serve()
     os._exit(0)  # A job that is cut short is made good by its next run.
 
