@@ -24,9 +24,10 @@ def raise_for_worker() -> None:
 
 
 def drop_inherited() -> None:
-    """A helper begins with its worker's priority."""
-    if os.nice(0) == WORKER_NICENESS:
-        os.nice(-WORKER_NICENESS)
+    """A helper begins with its worker's priority and session, and takes seconds to start."""
+    if (niceness := os.nice(0)) < 0:
+        os.nice(-niceness)
+        _take_own_session(0)
 
 
 def lower_for_helper(niceness: int) -> None:
@@ -38,7 +39,8 @@ def _take_own_session(niceness: int) -> None:
     """Outside a container or a service, Linux shares the CPU out by session first."""
     if not AUTOGROUP.exists():
         return
-    os.setsid()
+    if os.getsid(0) != os.getpid():
+        os.setsid()
     for _ in range(10):
         try:
             AUTOGROUP.write_text(str(niceness))

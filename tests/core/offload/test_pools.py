@@ -151,7 +151,7 @@ async def test_a_full_pool_holds_up_no_other_and_work_that_only_waits_holds_up_n
 
 async def test_the_solvers_work_outlives_its_helpers_death(pool):
     first = await pool.run(os.getpid)
-    assert await pool.run(os.nice, 0) == os.nice(0) + 3
+    assert await pool.run(os.nice, 0) == max(os.nice(0), 0) + 3
     os.kill(first, signal.SIGSTOP)
     again = asyncio.ensure_future(pool.run(os.getpid))
     for _ in range(process.MOST_SILENT_WATCHES + 1):

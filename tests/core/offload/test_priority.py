@@ -34,8 +34,8 @@ def test_a_worker_runs_ahead_where_it_may_and_takes_no_other_process_along(site)
     [worker], [games], [pages] = site.worker_pids(), *map(site.helper_pids, ("games", "pages"))
     assert site.get("/").status == 200
     assert niceness_of_threads(worker) == {expected}
-    assert niceness_of_threads(games) == {min(own + 2, 19)}
-    assert niceness_of_threads(pages) == {min(own + 5, 19)}
+    assert niceness_of_threads(games) == {min(max(own, 0) + 2, 19)}
+    assert niceness_of_threads(pages) == {min(max(own, 0) + 5, 19)}
     assert niceness_of_threads(site.process.pid) == {own}
     if AUTOGROUP.exists():
         sessions = [niceness_of_session(pid) for pid in (site.process.pid, worker, games, pages)]
@@ -45,24 +45,42 @@ def test_a_worker_runs_ahead_where_it_may_and_takes_no_other_process_along(site)
 @pytest.mark.parametrize(
     "before",
     [
-        pytest.param("os.nice(4)", id="the operator chose a priority"),
-        pytest.param(
-            "resource.setrlimit(resource.RLIMIT_NICE, (0, 0)); os.geteuid() or os.setuid(65534)",
-            id="an ordinary user",
-        ),
+        pytest.param("os.nice(19)", id="the operator chose a priority"),
+        pytest.param("os.nice = refuse_to_raise", id="the system refuses"),
     ],
 )
 def test_otherwise_a_worker_keeps_its_priority_and_its_session(before):
     code = f"""
-import os, resource
+import os
 from core.offload import priority
+
+def refuse_to_raise(step, nice=os.nice):
+    if step < 0:
+        raise PermissionError
+    return nice(step)
+
 {before}
 had = os.nice(0), os.getsid(0)
 priority.raise_for_worker()
-priority.drop_inherited()
 print(had == (os.nice(0), os.getsid(0)))
 """
     assert python(code) == "True"
+
+
+def test_a_helper_does_not_start_up_at_its_workers_priority():
+    code = """
+import os
+from core.offload import priority
+
+priority.raise_for_worker()
+if os.fork() == 0:
+    priority.drop_inherited()
+    session = priority.AUTOGROUP.read_text().split()[-1] if priority.AUTOGROUP.exists() else 0
+    print(os.nice(0), session)
+else:
+    os.wait()
+"""
+    assert python(code) == f"{max(os.nice(0), 0)} 0"
 
 
 def test_killing_a_site_leaves_its_worker_no_time_to_close_sockets(make_site):

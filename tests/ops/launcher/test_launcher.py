@@ -128,6 +128,9 @@ def test_an_ordinary_user_gets_a_database_in_their_own_data_directory(tmp_path):
             [cluster] = home.glob("*/*/beaconfield/postgres")
             site.data = cluster.parent
             assert cluster.stat().st_uid == home.stat().st_uid != 0
+            [worker] = site.worker_pids()
+            if os.geteuid() == 0:  # Then this user has no right to a higher priority.
+                assert os.getpriority(os.PRIO_PROCESS, worker) == os.nice(0)
             site.stop()
             assert site.private_servers() == []
             refusal = site.refusal("--port", site.port, env={"BEACONFIELD_DATA": "/usr/mines"})
