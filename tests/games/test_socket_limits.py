@@ -92,17 +92,14 @@ def test_a_resend_of_five_hundred_moves_meets_no_limit(tab):
     assert tab.until(id=sent[-1])["n"] == 501
 
 
-def test_a_flood_is_refused_and_then_closed(site):
-    # As a browser does, it takes frames in while it sends, or it could miss the close.
-    with site.connect("/ws/play/", cookies=guest_cookies(), max_queue=None) as socket:
-        tab = Client(socket)
-        with pytest.raises(ConnectionClosed, match="4429"):  # noqa: PT012
-            for _ in range(20):
-                with suppress(ConnectionClosed):  # What came before the close is still to be read.
-                    for _ in range(MESSAGE_BURST):
-                        tab.send("ping")
+def test_a_flood_is_refused_and_then_closed(tab):
+    with pytest.raises(ConnectionClosed, match="4429"):  # noqa: PT012
+        for _ in range(20):
+            with suppress(ConnectionClosed):  # What came before the close is still to be read.
                 for _ in range(MESSAGE_BURST):
-                    tab.read()
+                    tab.send("ping")
+            for _ in range(MESSAGE_BURST):
+                tab.read()
     refusal = next(message for message in tab.heard if message["type"] == "error")
     assert (refusal["code"], "60 a second" in refusal["message"]) == ("too_fast", True)
     assert tab.heard.index(refusal) >= MESSAGE_BURST

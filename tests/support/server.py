@@ -122,6 +122,7 @@ class Site:
         """Open a `websockets.sync` connection as one of the site's own pages would."""
         cookie = "; ".join(f"{name}={value}" for name, value in (cookies or {}).items())
         defaults = {"origin": self.url, "open_timeout": PATIENCE, "proxy": None, "max_size": None}
+        defaults["max_queue"] = None  # A browser always takes frames in, so it misses no close.
         defaults["additional_headers"] = {"Cookie": cookie} if cookie else {}
         return connect(self.ws_url + path, **defaults | options)
 
