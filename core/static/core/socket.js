@@ -75,6 +75,20 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     if (waitingSince !== null && now - waitingSince > SILENCE_MS) return lose();
     waitingSince ??= now;
     send({ type: "ping", t: Math.round(now) });
+    beatIn(HEARTBEAT_MS);
+  }
+
+  function beatIn(ms) {
+    clearTimeout(heartbeat);
+    heartbeat = setTimeout(beat, ms);
+  }
+
+  // In a hidden tab Chrome runs a chain of timers once a minute, and the server would hang up.
+  // A timer that is set from a message starts no chain.
+  function ponged({ t }) {
+    const roundTrip = Math.round(performance.now() - t);
+    beatIn(HEARTBEAT_MS - Math.min(roundTrip, HEARTBEAT_MS / 2));
+    onPing?.(roundTrip);
   }
 
   function receive({ data }) {
@@ -85,7 +99,7 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     failures = 0;
     // A handshake proves little: the server accepts one even while its database is away.
     setStatus("open");
-    if (message.type === "pong") onPing?.(Math.round(performance.now() - message.t));
+    if (message.type === "pong") ponged(message);
     onMessage?.(message);
   }
 
@@ -94,7 +108,7 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
     clearTimeout(retry);
     socket = new WebSocket(url);
     waitingSince = performance.now();
-    heartbeat = setInterval(beat, HEARTBEAT_MS);
+    beatIn(HEARTBEAT_MS);
     socket.onmessage = receive;
     socket.onclose = refused;
     socket.onopen = () => {
@@ -117,7 +131,7 @@ export function openSocket(path, { onOpen, onMessage, onStatus, onPing } = {}) {
   // A dead link may take minutes to report its close, so it is dropped without waiting for that.
   function drop() {
     clearTimeout(retry);
-    clearInterval(heartbeat);
+    clearTimeout(heartbeat);
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();

@@ -9,6 +9,7 @@ import { make, nameOf, Surface, update } from "./surface.js";
 import { listenToTouch } from "./touch.js";
 import { Viewport } from "./viewport.js";
 
+const GESTURES = ["tap", "enter", "dig", "mark", "chord", "hold"];
 const SHAKE_MS = 260;
 const CASCADE_CELLS = 6;
 const PAGE_FURNITURE_PX = 220;
@@ -139,10 +140,10 @@ export function createBoard(element, config) {
 
   // Everything that an input device may do.
   const hand = {
-    ...Object.fromEntries(["tap", "dig", "mark", "chord", "hold"].map((g) => [g, perform(g)])),
+    ...Object.fromEntries(GESTURES.map((g) => [g, perform(g)])),
     canHold: (index) => moveAt("hold", index) !== null,
     cellOf(target) {
-      if (target.role !== "gridcell" || !surface.grid.contains(target)) return null;
+      if (!target.matches?.("[role=gridcell]") || !surface.grid.contains(target)) return null;
       return field.index(Number(target.dataset.x), Number(target.dataset.y));
     },
     press(index, gesture) {
@@ -202,14 +203,23 @@ export function createBoard(element, config) {
 
   function reset(state) {
     const resized = state.width !== field?.width || state.height !== field?.height;
+    const wasClosed = resized || !field.cells.some(isOpen);
     field = new Field(state);
     notes.highlight(field, null);
     notes.setOdds(field, null);
-    if (!resized) return redraw();
-    notes.clearPartners();
-    cursor = field.index(field.width >> 1, field.height >> 1);
-    pressed = [];
-    viewport.fit(field);
+    if (resized) {
+      notes.clearPartners();
+      cursor = field.index(field.width >> 1, field.height >> 1);
+      pressed = [];
+      viewport.fit(field);
+    } else redraw();
+    viewport.follow(state.game);
+    if (wasClosed) showOpenCells();
+  }
+
+  // Zoomed in on closed cells, a game in progress looks like a new one.
+  function showOpenCells() {
+    viewport.showAnyOf([...field.cells.keys()].filter((index) => isOpen(field.cells[index])));
   }
 
   /** Wrap a change of state so that a redraw follows it. */
@@ -221,7 +231,7 @@ export function createBoard(element, config) {
     };
 
   reset(config);
-  listenToMouse(surface.grid, hand, signal);
+  listenToMouse(surface, hand, signal);
   listenToTouch(surface, viewport, hand, preferences, signal);
   listenToKeys(surface, hand, signal);
   surface.grid.addEventListener("focus", showCursorToKeys, { signal });
@@ -230,7 +240,9 @@ export function createBoard(element, config) {
     reset,
     announce,
     apply: redrawing((change) => {
+      const wasClosed = change.view && !field.cells.some(isOpen);
       field.apply(change);
+      if (wasClosed) showOpenCells();
       // Both of these cost a layout, which the frame that shows the cells is better without.
       const shown = field;
       afterPaint(() => field === shown && celebrate(change));

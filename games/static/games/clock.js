@@ -3,14 +3,12 @@
 // Network jitter below this would make the seconds stutter if it were followed.
 const TOLERANCE_MS = 400;
 
+const padded = (number, digits = 2) => String(Math.floor(number)).padStart(digits, "0");
+
 export function formatTime(ms, decimals = 0) {
-  const seconds = String(Math.floor(ms / 1000) % 60).padStart(2, "0");
-  const fraction = decimals
-    ? `.${String(ms % 1000)
-        .padStart(3, "0")
-        .slice(0, decimals)}`
-    : "";
-  return `${Math.floor(ms / 60_000)}:${seconds}${fraction}`;
+  const [hours, minutes] = [Math.floor(ms / 3_600_000), Math.floor(ms / 60_000) % 60];
+  const fraction = decimals ? `.${padded(ms % 1000, 3).slice(0, decimals)}` : "";
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded((ms / 1000) % 60)}${fraction}`;
 }
 
 export function createClock(element) {

@@ -24,10 +24,11 @@ export function differences(after, before) {
 
 /** Cells are numbered row by row; only the API and the protocol speak in (x, y). */
 export class Field {
-  constructor({ width, height, mines = 0, view, owners = [], seat, end = null }) {
+  constructor({ width, height, mines = 0, minesLeft, view, owners = [], seat, end = null }) {
     this.width = width;
     this.height = height;
     this.mines = mines;
+    this.minesLeftUnseen = minesLeft;
     this.seat = seat ?? 0;
     this.end = end;
     this.pending = [];
@@ -36,6 +37,7 @@ export class Field {
   }
 
   load(view) {
+    if (view) this.minesLeftUnseen = undefined;
     this.known = view
       ? [...view.replaceAll("\n", "")]
       : Array(this.width * this.height).fill(CLOSED);
@@ -75,7 +77,8 @@ export class Field {
 
   get minesLeft() {
     if (this.end?.status === "won") return 0;
-    return this.mines - this.cells.filter((cell) => cell === BEACON || cell === WRONG).length;
+    const beacons = this.cells.filter((cell) => cell === BEACON || cell === WRONG).length;
+    return this.minesLeftUnseen ?? this.mines - beacons;
   }
 
   apply({ view, cells = [], seat, end }) {

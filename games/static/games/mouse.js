@@ -6,10 +6,12 @@ const RIGHT = 2;
 const LEFT_HELD = 1;
 const RIGHT_HELD = 2;
 const SAME_CLICK_MS = 50;
+const NEAR_MISS_PX = 64;
 
-export function listenToMouse(grid, hand, signal) {
+export function listenToMouse({ grid, box }, hand, signal) {
   // What a release would do: "tap", "chord" or nothing.
   let intent = null;
+  let pressedOnGrid = false;
   let releasedAt = Number.NEGATIVE_INFINITY;
 
   function preview(event) {
@@ -56,6 +58,21 @@ export function listenToMouse(grid, hand, signal) {
     if (bare && index !== null) hand.tap(index, event);
   }
 
+  // A beacon that just misses the cells asks for no menu. Windows opens one at the release.
+  function isSlip({ target, clientX: x, clientY: y }) {
+    const { left, right, top, bottom, width } = box.getBoundingClientRect();
+    const near = width > 0 && Math.max(left - x, x - right, top - y, y - bottom) <= NEAR_MISS_PX;
+    return pressedOnGrid || (near && !target.closest?.("a, input, textarea, dialog"));
+  }
+
+  function notePress({ type, target }) {
+    pressedOnGrid = type === "mousedown" && grid.contains(target);
+  }
+
+  for (const type of ["mousedown", "touchstart", "keydown"]) {
+    addEventListener(type, notePress, { signal, capture: true });
+  }
+  addEventListener("contextmenu", (event) => isSlip(event) && event.preventDefault(), { signal });
   grid.addEventListener("mousedown", down, { signal });
   grid.addEventListener("click", click, { signal });
   for (const type of ["contextmenu", "auxclick", "selectstart", "dragstart"]) {

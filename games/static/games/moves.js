@@ -5,13 +5,16 @@ import { BEACON, CLOSED, canOpen, isNumber, isOpen } from "./field.js";
 /** Return the move, without its place, or null where the gesture does nothing. */
 export function moveFor(gesture, cell, { mode, fresh, preferences }) {
   // With no mines laid there is nothing to mark, so any tap digs.
-  if (fresh) return ["tap", "dig", "hold"].includes(gesture) ? { type: "open" } : null;
+  if (fresh) return ["tap", "enter", "dig", "hold"].includes(gesture) ? { type: "open" } : null;
   const marking = mode === "beacon";
   switch (gesture) {
     case "chord":
       return { type: "chord" };
     case "mark":
       return mark(cell, preferences);
+    case "enter":
+      if (marking && !isOpen(cell)) return mark(cell, preferences);
+      return { type: isNumber(cell) ? "chord" : "open" };
     case "dig":
       return { type: isNumber(cell) ? "chord" : "open" };
     case "hold":

@@ -31,7 +31,12 @@ export function make(tag, className, attributes = {}) {
 /** Set properties that differ. Setting one again would restyle it, or make a screen reader repeat. */
 export function update(target, values) {
   for (const [name, value] of Object.entries(values)) {
-    if (String(target[name]) !== String(value)) target[name] = value;
+    // Firefox has `ariaPressed` and its like as properties only from version 119.
+    const attribute = /^aria[A-Z]/.test(name) && `aria-${name.slice(4).toLowerCase()}`;
+    if (String(attribute ? target.getAttribute(attribute) : target[name]) === String(value))
+      continue;
+    if (attribute) target.setAttribute(attribute, value);
+    else target[name] = value;
   }
 }
 
@@ -71,6 +76,7 @@ export class Surface {
     const shape = `${field.width} ${field.height} ${upright}`;
     if (shape === this.#shape) return;
     this.#shape = shape;
+    this.upright = upright;
     this.columns = upright ? field.height : field.width;
     this.rows = upright ? field.width : field.height;
     this.indexAt = (column, row) =>

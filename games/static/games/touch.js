@@ -1,5 +1,6 @@
 // Taps, long presses and pinches. The browser scrolls the box itself, so a drag keeps its momentum.
 
+import { ignoreSecondClick } from "../core/second-click.js";
 import { make } from "./surface.js";
 
 const WOBBLE_PX = 14;
@@ -83,8 +84,9 @@ export function listenToTouch({ grid, box }, viewport, hand, preferences, signal
     pinch = null;
     if (!ended || event.type === "touchcancel") return;
     if (distance(ended, event.changedTouches[0]) > WOBBLE_PX) return;
-    if (ended.zooms) viewport.zoomIn(ended.clientX, ended.clientY);
-    else hand.tap(ended.index, event);
+    if (!ended.zooms) return hand.tap(ended.index, event);
+    viewport.zoomIn(ended.clientX, ended.clientY);
+    ignoreSecondClick(event, ended);
   }
 
   function scrolled(event) {

@@ -1,5 +1,7 @@
 // How large the cells are and which part of the board its box shows.
 
+import { store, stored } from "../core/stored.js";
+
 const SMALLEST = 6;
 const SMALLEST_FOR_MOUSE = 20;
 const LARGEST_FITTED = 52;
@@ -9,18 +11,24 @@ const HITTABLE = 28;
 // Narrower boards fit a phone as they are, and keep the shape that lessons describe.
 const WIDEST_NEVER_TURNED = 16;
 
+const KEY = "board-zoom";
+
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const coarse = matchMedia("(pointer: coarse)");
 
 export class Viewport {
   // A size from the zoom button or a pinch, "overview", or null for the player's setting.
   #chosen = null;
+  #game = null;
 
   constructor(surface, { frame, room, preferences, signal, onChange }) {
     Object.assign(this, { surface, room, preferences, onChange });
     const refit = () => this.fit(this.field);
     surface.onWipe(refit);
     addEventListener("resize", refit, { signal });
+    // A phone may discard a hidden tab without a `pagehide`.
+    addEventListener("pagehide", () => this.#remember(), { signal });
+    document.addEventListener("visibilitychange", () => this.#remember(), { signal });
     darkSystem.addEventListener("change", refit, { signal });
     const themes = new MutationObserver(refit);
     themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
@@ -63,6 +71,42 @@ export class Viewport {
     this.surface.box.style.maxHeight = `${this.height}px`;
     this.surface.box.classList.toggle("zoomed", this.zoomed);
     this.onChange();
+  }
+
+  #remember() {
+    const { box, size, upright } = this.surface;
+    const scroll = [box.scrollLeft / size, box.scrollTop / size];
+    if (this.#game) store(KEY, { game: this.#game, chosen: this.#chosen, upright, scroll });
+  }
+
+  /** Follow a game, with the zoom and the place that it had before a reload. */
+  follow(game) {
+    if (game === this.#game) return;
+    this.#game = game;
+    const before = stored(KEY);
+    if (!game || before?.game !== game) return;
+    this.#chosen = before.chosen;
+    this.#resize();
+    const { box, size, upright } = this.surface;
+    if (upright === before.upright) box.scrollTo(...before.scroll.map((cells) => cells * size));
+  }
+
+  /** Unless one of these cells shows, scroll the box to the one nearest to their middle. */
+  showAnyOf(indexes) {
+    if (!this.zoomed || indexes.length === 0) return;
+    const { box, size, slots } = this.surface;
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = box;
+    const scrolls = indexes.map((index) => [
+      (slots[index].column + 0.5) * size - clientWidth / 2,
+      (slots[index].row + 0.5) * size - clientHeight / 2,
+    ]);
+    const shows = ([left, top]) =>
+      Math.abs(left - scrollLeft) < clientWidth / 2 && Math.abs(top - scrollTop) < clientHeight / 2;
+    if (scrolls.some(shows)) return;
+    const mean = (axis) => scrolls.reduce((sum, scroll) => sum + scroll[axis], 0) / scrolls.length;
+    const [x, y] = [mean(0), mean(1)];
+    const away = ([left, top]) => Math.hypot(left - x, top - y);
+    box.scrollTo(...scrolls.reduce((best, scroll) => (away(scroll) < away(best) ? scroll : best)));
   }
 
   get zoomed() {
