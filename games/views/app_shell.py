@@ -16,6 +16,8 @@ OFFLINE_FILES = (
     "core/icon.svg",
     "core/fonts/marcellus.woff2",
     "core/offline.js",
+    "core/second-click.js",
+    "core/stored.js",
 )
 
 
