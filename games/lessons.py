@@ -9,7 +9,10 @@ from games.engine import Board, Cell, Game, Hint, Mark, Status, choose_hint
 
 @dataclass(frozen=True)
 class Step:
-    """One thing to do. `numbers` are highlighted, and prove the `mines` and the `safe` cells."""
+    """One thing to do. `numbers` are highlighted, and prove the `mines` and the `safe` cells.
+
+    In `text`, `{left}` is what the counter reads.
+    """
 
     text: str
     numbers: tuple[Cell, ...] = ()
@@ -85,6 +88,12 @@ class Attempt:
         )
 
     @property
+    def has_failed(self) -> bool:
+        """Whether a mine went off, unless it was in the guess that the lesson asks for."""
+        guessed = self.lesson.steps[-1].takes_guess and self.game.opened == self._opened_at_start
+        return self.game.status is Status.LOST and not guessed
+
+    @property
     def step(self) -> Step | None:
         """The first thing left to do."""
         return next((step for step in self.lesson.steps if not self._is_done(step)), None)
@@ -104,8 +113,8 @@ _LESSONS = (
                 mines=((3, 2),),
             ),
             Step(
-                "The counter dropped from 3 to 2: it shows mines minus beacons. Now press Hint, and"
-                " see what that mine proves.",
+                "The counter went from 3 to {left}: it shows mines minus beacons. Now press Hint,"
+                " and see what that mine proves.",
                 takes_hint=True,
             ),
         ),
@@ -176,7 +185,7 @@ _LESSONS = (
         ".....\n.....\n..F..\n...*#\n...##",
         (
             Step(
-                "The numbers alone cannot settle this corner, but the counter says that one mine"
+                "The numbers alone cannot settle this corner, but the counter began at 1: one mine"
                 " is left. Only one closed cell touches both highlighted 1s, so it must be that"
                 " one. Open the other three.",
                 numbers=((4, 2), (2, 4)),

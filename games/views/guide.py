@@ -28,6 +28,15 @@ def _read_moves(text: str) -> list[Move]:
     return moves
 
 
+def _text(attempt: Attempt) -> str:
+    if attempt.has_failed:
+        return LOST
+    if step := attempt.step:
+        game = attempt.game
+        return step.text.format(left=game.board.mine_count - len(game.beacons))
+    return attempt.lesson.moral
+
+
 def _state(attempt: Attempt) -> dict[str, object]:
     game, step = attempt.game, attempt.step
     end = None
@@ -45,8 +54,8 @@ def _state(attempt: Attempt) -> dict[str, object]:
         "view": game.view(),
         "end": end,
         "hint": attempt.hint and messages.hint(attempt.hint),
-        "done": step is None,
-        "text": (LOST if end else step.text) if step else attempt.lesson.moral,
+        "done": step is None and not attempt.has_failed,
+        "text": _text(attempt),
         "numbers": step.numbers if step and not end else (),
     }
 

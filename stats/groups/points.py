@@ -1,9 +1,12 @@
 """A group's monthly standing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import Player
 from stats.daily.months import Month
@@ -25,14 +28,21 @@ class MonthLine:
     firsts: int
 
 
+def scoring_placings(
+    players: Iterable[Any], days: Iterable[date], levels: Collection[str]
+) -> QuerySet[Placing]:
+    boards = [keys.daily(day, level).key for day in days for level in levels]
+    return Placing.objects.filter(
+        player__in=players, board__in=boards, score__lt=UNRANKED, game__daily__voided=False
+    )
+
+
 def monthly_standing(
     members: Sequence[Player], month: Month, levels: Collection[str]
 ) -> list[MonthLine]:
     """Add up each member's best days. A day's points are those of all its `levels` together."""
     day_of = {keys.daily(d, level).key: d for d in month.days_so_far for level in levels}
-    placings = Placing.objects.filter(
-        player__in=members, board__in=day_of, score__lt=UNRANKED, game__daily__voided=False
-    )
+    placings = scoring_placings(members, month.days_so_far, levels)
     ahead: Counter[str] = Counter()
     firsts: Counter[int] = Counter()
     by_day: dict[int, Counter[date]] = defaultdict(Counter)

@@ -1,8 +1,11 @@
 """Private groups. Refusals are `ValidationError`s for the player."""
 
+from datetime import timedelta
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from accounts.models import Player
 from accounts.services import lock_player
@@ -13,6 +16,7 @@ from stats.services import refresh_leaderboards
 
 MOST_GROUPS = 20
 MOST_MEMBERS = 200
+REPEAT_WITHIN = timedelta(minutes=1)
 
 
 def _groups_of(player_id: int) -> QuerySet[Group]:
@@ -29,7 +33,13 @@ list_groups = compiled_once(_groups_of)
 
 @transaction.atomic
 def create_group(*, owner: Player, name: str) -> Group:
-    group = Group.objects.create(owner=owner, name=clean_title(name, longest=LONGEST_GROUP_NAME))
+    """A repeated request gets the group that the first one made."""
+    name = clean_title(name, longest=LONGEST_GROUP_NAME)
+    lock_player(owner.pk)
+    just_made = owner.owned_groups.filter(created_at__gte=timezone.now() - REPEAT_WITHIN)
+    if group := just_made.filter(name=name).first():
+        return group
+    group = Group.objects.create(owner=owner, name=name)
     join_group(group=group, player=owner)
     return group
 
@@ -67,6 +77,7 @@ def leave_group(*, group: Group, player: Player) -> None:
 def reset_invite(*, group: Group) -> None:
     group.invite = new_invite()
     Group.objects.filter(pk=group.pk).update(invite=group.invite)
+    refresh_leaderboards(player_id=group.owner_id)
 
 
 def delete_group(*, group: Group) -> None:
@@ -81,4 +92,6 @@ def _locked(group: Group) -> QuerySet[Group]:
 def rename_group(*, group: Group, name: str) -> bool:
     """Give a group a new name, or raise `ValidationError`. Return False if it had that name."""
     group.name = clean_title(name, longest=LONGEST_GROUP_NAME)
-    return bool(Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name))
+    changed = Group.objects.filter(pk=group.pk).exclude(name=group.name).update(name=group.name)
+    refresh_leaderboards(player_id=group.owner_id)
+    return bool(changed)

@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -92,6 +92,10 @@ def group(request: HttpRequest, group_id: UUID) -> HttpResponse:
     month = Month(month_of(options))
     joined = Player.objects.filter(memberships__group=found).order_by("memberships__joined_at")
     members = list(joined.select_related("user"))
+
+    def at_level(level: str) -> str:
+        return f"?level={level}" + (f"&month={month.key}" if "month" in options else "")
+
     context = {
         **live_table(choice, player.pk),
         **reset_context(),
@@ -99,7 +103,7 @@ def group(request: HttpRequest, group_id: UUID) -> HttpResponse:
         "owns": found.owner_id == player.pk,
         "members": members,
         "invite_url": absolute_url(request, reverse("stats:invitation", args=[found.invite])),
-        "filters": {"Level": tabs(LEVEL_NAMES, choice.board.level, lambda key: f"?level={key}")},
+        "filters": {"Level": tabs(LEVEL_NAMES, choice.board.level, at_level)},
         "month": month,
         "lines": monthly_standing(members, month, LEVELS),
         "points": POINTS,
@@ -132,9 +136,16 @@ def join(request: HttpRequest, player: Player, code: str) -> str:
     return found.get_absolute_url()
 
 
+def _already_out(request: HttpRequest) -> str:
+    """Answer a second Leave or Delete, which finds that the first has done the work."""
+    messages.info(request, "You are no longer in that group.")
+    return reverse("stats:groups")
+
+
 @action
 def leave(request: HttpRequest, player: Player, group_id: UUID) -> str:
-    found = get_object_or_404(services.groups_of(player), pk=group_id)
+    if (found := services.groups_of(player).filter(pk=group_id).first()) is None:
+        return _already_out(request)
     services.leave_group(group=found, player=player)
     messages.info(request, f"You have left {found.name}.")
     return reverse("stats:groups")
@@ -142,7 +153,10 @@ def leave(request: HttpRequest, player: Player, group_id: UUID) -> str:
 
 @action
 def manage(request: HttpRequest, player: Player, group_id: UUID, verb: str) -> str:
-    found = get_object_or_404(services.groups_of(player), pk=group_id)
+    if (found := services.groups_of(player).filter(pk=group_id).first()) is None:
+        if verb == "delete":
+            return _already_out(request)
+        raise Http404
     if found.owner_id != player.pk:
         raise PermissionDenied("Only the group's owner can do that.")
     name = request.POST.get("name", "")

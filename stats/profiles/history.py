@@ -9,6 +9,7 @@ from accounts.models import Player
 from core.refusals import Refusal, uuid_field
 from games.models import CUSTOM, Game, Outcome, Style
 from games.modes import MODES
+from games.modes.practice import Practice
 from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
 from stats.query_params import Options, level_of, one_of, tidied
@@ -60,6 +61,13 @@ def may_see_profile(viewer: Player | None, player: Player) -> bool:
     return not player.is_private or viewer == player
 
 
+def _condition(choice: tuple[str, str]) -> Q:
+    name, value = choice
+    if choice == ("mode", Practice.key):  # A Daily's retry is practice too.
+        return Q(practice=True)
+    return Q(**{"status" if name == "outcome" else name: value})
+
+
 def read_history(
     player: Player, viewer: Player | None, options: Options, *, size: int = PAGE_SIZE
 ) -> History:
@@ -73,9 +81,7 @@ def read_history(
             "outcome": one_of(options, "outcome", OUTCOMES),
         }
     )
-    games = player.games.exclude(status=Outcome.PLAYING).filter(
-        **{"status" if name == "outcome" else name: value for name, value in filters.items()}
-    )
+    games = player.games.exclude(status=Outcome.PLAYING).filter(*map(_condition, filters.items()))
     if "before" in options:
         last = uuid_field(options, "before")
         at = player.games.filter(pk=last).values_list("started_at", flat=True).first()

@@ -85,3 +85,34 @@ def test_a_bad_lesson_move_is_refused_with_its_cause(client, moves, cause):
     response = client.get("/guide/lessons/chording/", {"moves": moves})
     assert response.status_code == 400
     assert cause in response.json()["error"]
+
+
+def answer(client, slug, moves):
+    return client.get(f"/guide/lessons/{slug}/", {"moves": moves}).json()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("slug", "finishing", "mine"),
+    [
+        ("lone-one", "beacon.3.2,hint", "open.5.2"),
+        ("chording", "beacon.2.2,chord.3.2", "open.4.0"),
+        ("fifty-fifty", "open.3.3", "open.4.3"),
+    ],
+)
+def test_a_mine_undoes_a_finished_lesson(client, slug, finishing, mine):
+    assert answer(client, slug, finishing)["done"]
+    after = answer(client, slug, f"{finishing},{mine}")
+    assert not after["done"]
+    assert after["text"].startswith("That was a mine")
+
+
+@pytest.mark.django_db
+def test_a_lost_guess_still_finishes_the_lesson_that_asks_for_one(client):
+    assert answer(client, "fifty-fifty", "open.4.3")["done"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("moves", "left"), [("beacon.3.2", 2), ("beacon.4.2,beacon.3.2", 1)])
+def test_the_first_lesson_quotes_the_counter_as_it_reads(client, moves, left):
+    assert f"from 3 to {left}:" in answer(client, "lone-one", moves)["text"]

@@ -51,12 +51,15 @@ class PageRefresh extends HTMLElement {
 
   /** Resolves to whether the server answered, even if only to say that the page has gone. */
   async #fetch() {
-    const url = this.getAttribute("url") ?? location.href;
+    const address = () => this.getAttribute("url") ?? location.href;
+    const url = address();
     const options = { cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) };
     const response = await fetch(url, options);
     if (response.status >= 500 || response.status === 429) return false;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (this.isConnected) this.#whenFree(() => this.#show(page, response));
+    // The player may have chosen another view meanwhile.
+    if (url !== address()) this.#wanted = true;
+    else if (this.isConnected) this.#whenFree(() => this.#show(page, response));
     return true;
   }
 
@@ -69,6 +72,8 @@ class PageRefresh extends HTMLElement {
       swap(part, fresh.innerHTML);
       globalThis.htmx?.process(part);
     }
+    if (found && !this.hasAttribute("url")) document.title = page.title;
+    if (!found && this.hasAttribute("reload-if-gone")) location.reload();
     const name = found ? "page:refreshed" : "page:gone";
     const event = new CustomEvent(name, { bubbles: true, detail: { page } });
     (this.isConnected ? this : document).dispatchEvent(event);

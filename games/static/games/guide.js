@@ -2,6 +2,7 @@
 
 import { createBoard } from "./board.js";
 import { differences } from "./field.js";
+import { letterOf } from "./keys.js";
 
 const CELL_PX = 46;
 const UNREACHABLE = "The site cannot be reached just now. Try that move again.";
@@ -57,8 +58,9 @@ function teach(section) {
   }
 
   part("hint").addEventListener("click", () => play({ type: "hint" }));
-  part("board").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    if (key.toLowerCase() === "h" && !ctrlKey && !metaKey) play({ type: "hint" });
+  part("board").addEventListener("keydown", (event) => {
+    const { ctrlKey, metaKey, repeat } = event;
+    if (letterOf(event) === "h" && !ctrlKey && !metaKey && !repeat) play({ type: "hint" });
   });
   part("again").addEventListener("click", () => {
     [moves, answered] = [[], 0];

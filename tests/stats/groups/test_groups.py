@@ -1,10 +1,12 @@
 import pytest
+from django.db.models import F
 
 from accounts import services as accounts
 from games.engine import LEVELS
 from stats.daily.months import Month
 from stats.groups import services
 from stats.groups.points import monthly_standing
+from stats.groups.versions import version_of
 from stats.models import Group
 from stats.services import set_voided
 from tests.games.support import lose, make_player, start, win
@@ -98,6 +100,35 @@ def test_a_group_outlives_its_owner_and_ends_with_its_last_member(ada, bo, group
     assert Group.objects.get().owner == bo
     services.leave_group(group=group, player=bo)
     assert not Group.objects.exists()
+
+
+def test_a_repeated_create_leads_to_the_group_that_the_first_made(client, ada):
+    first, second = (client.post("/groups/new/", {"name": name}) for name in ("Club", " Club "))
+    assert first.url == second.url == Group.objects.get().get_absolute_url()
+    Group.objects.update(created_at=F("created_at") - services.REPEAT_WITHIN)
+    assert client.post("/groups/new/", {"name": "Club"}).url != first.url
+
+
+@pytest.mark.parametrize("verb", ["leave", "delete"])
+def test_a_repeated_leave_or_delete_ends_where_the_first_did(client, ada, group, verb):
+    assert [client.post(f"/groups/{group.pk}/{verb}/").url for _ in range(2)] == ["/groups/"] * 2
+    assert not ada.memberships.exists()
+
+
+def test_a_groups_version_changes_with_all_that_its_page_shows(bo, group):
+    seen = [version_of(group.pk)]
+    win(start_daily(make_player("Outsider")))
+    assert version_of(group.pk) == seen[0]
+    for change in (
+        lambda: services.rename_group(group=group, name="Kin"),
+        lambda: services.reset_invite(group=group),
+        lambda: win(start_daily(bo, level="medium")),
+        lambda: services.join_group(group=group, player=make_player("Cy")),
+        lambda: accounts.suspend(user=bo.user, until=None, reason="Testing"),
+    ):
+        change()
+        seen.append(version_of(group.pk))
+    assert len(set(seen)) == len(seen)
 
 
 def test_a_full_group_says_so(client, group, monkeypatch):
