@@ -96,11 +96,13 @@ def test_odds_cursors_and_eight_seats_colours_are_drawn(new_page):
     page = open_game(new_page)
     seats = [[seat % 4, seat // 4, seat] for seat in range(8)]
     state = {"width": 6, "height": 6, "view": "FFFF##\n" * 2 + "######\n" * 4, "owners": seats}
-    odds = [[0, 5, 0.999], [1, 5, 0]]
+    odds = [[0, 5, 0.999], [1, 5, 0], [0, 0, 1]]
     page.evaluate(ON_THE_BOARD, [["reset", state], ["setOdds", odds], ["setCursor", 2, [5, 5]]])
     settled(page)
     colours = {tuple(page.evaluate(PIXEL, [x + 0.55, y + 0.45])) for x, y, _ in seats}
     assert len(colours) == 8
     expect(cell(page, 0, 5)).to_have_accessible_name("closed, 99% mine, row 6, column 1")
     expect(cell(page, 1, 5)).to_have_attribute("data-odds", "0")
+    covered = "(cell) => parseFloat(getComputedStyle(cell, '::after').height) / cell.offsetHeight"
+    assert cell(page, 0, 0).evaluate(covered) < 0.4 < cell(page, 1, 5).evaluate(covered)
     assert page.locator(".board-partner").bounding_box() == cell(page, 5, 5).bounding_box()

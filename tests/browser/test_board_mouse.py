@@ -122,3 +122,19 @@ def test_the_counter_goes_below_zero(page):
     for x, y in [(3, 2), (4, 2), (5, 2), (3, 3), (4, 3)]:
         click(page, x, y, "right")
     expect(part(page, "counter")).to_have_text("-1")
+
+
+def test_a_right_click_that_just_misses_the_cells_opens_no_menu(page):
+    page.evaluate("""() => {
+      window.menus = [];
+      addEventListener("contextmenu", (event) => menus.push(!event.defaultPrevented));
+    }""")
+    box = page.get_by_role("grid").bounding_box()
+    for x, y in [
+        (-4, 20),
+        (20, -30),
+        (box["width"] + 4, box["height"] + 4),
+        (20, box["height"] + 90),
+    ]:
+        page.mouse.click(box["x"] + x, box["y"] + y, button="right")
+    assert page.evaluate("menus") == [False, False, False, True]

@@ -2,7 +2,14 @@ from playwright.sync_api import expect
 
 from games.models import Game
 from tests.browser.helpers.pages import next_frame
-from tests.browser.helpers.table import expect_cell, open_game, part, settled, stored_game
+from tests.browser.helpers.table import (
+    expect_cell,
+    moves_made,
+    open_game,
+    part,
+    settled,
+    stored_game,
+)
 from tests.games.support import winning_cells
 
 
@@ -81,3 +88,25 @@ def test_a_question_mark_lists_the_keys_and_stops_the_clock_meanwhile(new_page):
     expect_cell(page, 2, 2, "#")
     page.keyboard.press("Escape")
     expect_cell(page, 2, 2, "1")
+
+
+def test_space_follows_the_mode_and_letters_work_on_any_layout(new_page):
+    page = open_game(new_page)
+    keyboard = page.context.new_cdp_session(page)
+
+    def press(key, code):
+        keyboard.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code})
+
+    part(page, "beacon").click()
+    walk_to(page, 3, 2)
+    page.keyboard.press("Space")
+    expect_cell(page, 3, 2, "F")
+    press("\u0430", "KeyF")  # Russian
+    expect_cell(page, 3, 2, "#")
+    press("\u0644\u0627", "KeyB")  # Arabic
+    expect_cell(page, 3, 2, "F")
+    press("u", "KeyF")  # Dvorak, where the letter counts and not its place
+    walk_to(page, 3, 3)
+    press("\u0432", "KeyD")
+    expect_cell(page, 3, 3, "2")
+    assert moves_made(page) == ["BEACON", "CLEAR", "BEACON", "OPEN"]

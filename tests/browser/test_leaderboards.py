@@ -52,7 +52,7 @@ def test_my_row_far_down_follows_changes_above_it(new_page):
 def test_a_group_is_made_joined_by_its_link_and_left(new_page):
     ada, bo = make_player("Ada"), make_player("Bo")
     win(start_daily(bo))
-    owner, guest = new_page(user=ada.user), new_page(user=bo.user, phone=True)
+    owner, guest = new_page(user=ada.user), new_page(user=bo.user, phone=True, expect_errors="404")
     owner.goto("/groups/")
     owner.get_by_label("Name of a new group").fill("The <b>office</b>")
     owner.get_by_role("button", name="Create").click()
@@ -65,9 +65,20 @@ def test_a_group_is_made_joined_by_its_link_and_left(new_page):
     expect(names(owner)).to_have_text(["Bo"])
     expect(owner.locator("#group-month .score")).to_have_text(["10", "0"])
     expect(names(guest)).to_have_text(["Bo"])
-    owner.reload()
+    expect(owner.locator("#group-members h2")).to_have_text("2 members")
+
+    owner.get_by_role("link", name="Hard").click()
+    play = owner.get_by_role("link", name="Play today’s Daily")
+    expect(play).to_have_attribute("href", "/daily/?level=hard")
+    expect(owner.locator(LIVE)).to_contain_text("Nobody here")
+    owner.get_by_label("The group’s name").fill("Kin")
+    win(start_daily(bo, level="medium"))
+    expect(owner.locator("#group-month .score")).to_have_text(["20", "0"])
+    owner.get_by_role("button", name="Rename").click()
+    expect(guest).to_have_title("Kin · Beaconfield")
     owner.get_by_role("button", name="Remove Bo").click()
-    expect(guest.locator("live-standings")).to_contain_text("you are not in it")
+    expect(guest.get_by_role("main")).to_contain_text("you are not in it")
+    expect(guest.locator("#group-members")).to_have_count(0)
 
 
 def test_a_history_is_filtered_as_its_menus_change(new_page):
@@ -104,7 +115,7 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
         win(start_platform(player, 2), hinted=True)
         for level in ("easy", "medium", "hard"):
             win(start(player, level=level), ms=40_000 * n)
-    group = services.create_group(owner=ada, name="Family")
+    group = services.create_group(owner=ada, name="W" * 40)
     services.join_group(group=group, player=bo)
     follows.follow(follower=ada, followed=bo)
     page = new_page(user=ada.user, **look)
@@ -113,6 +124,7 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
         *("/daily/", "/expedition/", "/expedition/?platform=2", "/groups/"),
         *(f"/leaderboards/{board}" for board in boards),
         *(f"/players/{bo.name}/", "/players/Ada/games/", group.get_absolute_url()),
+        f"/leaderboards/daily/?among={group.pk}",
     ):
         page.goto(path)
         if path == "/daily/":

@@ -144,3 +144,23 @@ def test_the_site_is_installable_and_its_offline_page_gives_way_by_itself(page, 
     expect(page.get_by_role("banner")).to_have_css("display", "flex")
     link.restore()
     expect_cell(page, 2, 2, "1")
+
+
+# As Chrome treats a hidden tab, but at once: a timer that a timer sets waits for a minute.
+# The others run 10 times as fast.
+THROTTLE = """const set = setTimeout;
+let inTimer = false;
+window.setInterval = () => 0;
+window.setTimeout = (work, ms = 0) => set(() => {
+  inTimer = true;
+  try { work(); } finally { inTimer = false; }
+}, inTimer ? 60000 : ms / 10);"""
+
+
+def test_the_heartbeat_outlasts_a_hidden_tabs_throttled_timers(new_page):
+    page = new_page()
+    page.add_init_script(THROTTLE)
+    with page.expect_websocket() as opened:
+        page.goto("/races/")
+    for _ in range(4):
+        opened.value.wait_for_event("framesent", lambda frame: "ping" in frame)

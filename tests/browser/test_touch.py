@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
+from games.modes import first_open
 from tests.browser.helpers.accessibility import assert_fits_the_width
 from tests.browser.helpers.accounts import sign_up
 from tests.browser.helpers.pages import button
@@ -18,6 +19,7 @@ from tests.browser.helpers.table import (
     view_of,
 )
 from tests.browser.helpers.touch import Fingers
+from tests.games.support import make_player, start
 from tests.support.waiting import wait_until
 
 # A busy machine must not stretch a tap into a long press.
@@ -210,3 +212,25 @@ def test_a_long_hint_is_on_screen_and_clear_of_a_tall_board(phone):
     expect(part(page, "text")).to_be_in_viewport(ratio=1)
     message = part(page, "message").bounding_box()
     assert message["y"] + message["height"] < page.get_by_role("grid").bounding_box()["y"]
+
+
+def test_a_zoomed_game_opens_on_its_open_cells_and_a_reload_keeps_the_zoom_and_place(new_page):
+    rows = ["." * 30] * 12 + ["." * 26 + "****"] + ["." * 26 + "*..."] * 3
+    player = make_player("Ada")
+    player.preferences = {"cell_size": 48}
+    player.save()
+    start(player, "\n".join(rows), opening=first_open((29, 15)))
+    page = new_page(user=player.user, phone=True)
+    page.goto("/")
+    settled(page)
+    expect(cell(page, 28, 14)).to_be_in_viewport()
+
+    fingers = Fingers(page)
+    fingers.down((120, 350), (240, 350))
+    fingers.slide((100, 350), (260, 350))
+    fingers.up()
+    before = cell(page, 28, 14).bounding_box()
+    assert before["width"] > 48
+    page.reload()
+    settled(page)
+    assert cell(page, 28, 14).bounding_box() == pytest.approx(before, abs=1)

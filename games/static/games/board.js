@@ -86,7 +86,7 @@ export function createBoard(element, config) {
     notes.write(surface);
     if (cursorMark.classList.contains("shown")) surface.pin(cursorMark, cursor);
     surface.grid.setAttribute("aria-activedescendant", surface.slots[cursor].element.id);
-    update(surface.grid, { ariaReadOnly: !playable() });
+    update(surface.grid, { "aria-readonly": !playable() });
     setTimeout(report);
   }
 

@@ -72,6 +72,7 @@ export function listenToMouse({ grid, box }, hand, signal) {
   for (const type of ["mousedown", "touchstart", "keydown"]) {
     addEventListener(type, notePress, { signal, capture: true });
   }
+  // floor-ignore: iOS has no such event, and no menu to prevent.
   addEventListener("contextmenu", (event) => isSlip(event) && event.preventDefault(), { signal });
   grid.addEventListener("mousedown", down, { signal });
   grid.addEventListener("click", click, { signal });

@@ -31,12 +31,10 @@ export function make(tag, className, attributes = {}) {
 /** Set properties that differ. Setting one again would restyle it, or make a screen reader repeat. */
 export function update(target, values) {
   for (const [name, value] of Object.entries(values)) {
-    // Firefox has `ariaPressed` and its like as properties only from version 119.
-    const attribute = /^aria[A-Z]/.test(name) && `aria-${name.slice(4).toLowerCase()}`;
-    if (String(attribute ? target.getAttribute(attribute) : target[name]) === String(value))
-      continue;
-    if (attribute) target.setAttribute(attribute, value);
-    else target[name] = value;
+    // A name with a hyphen is an attribute: Firefox has `ariaPressed` only from version 119.
+    if (name.includes("-")) {
+      if (target.getAttribute(name) !== String(value)) target.setAttribute(name, value);
+    } else if (String(target[name]) !== String(value)) target[name] = value;
   }
 }
 

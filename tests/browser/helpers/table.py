@@ -100,9 +100,9 @@ def win_by_clicking(page):
     settled(page, "won")
 
 
-def open_game(new_page, drawing=CORNER, *, level="easy", preferences=None, **options):
+def open_game(new_page, drawing=CORNER, *, level="easy", preferences=None, name="ada", **options):
     """Open the front page on a new account's running game: drawn, or else of a level."""
-    player = make_player("ada")
+    player = make_player(name)
     player.preferences = preferences or {}
     player.save()
     start(player, drawing, level=level)
