@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.generic import RedirectView
 
-from moderation import views
+from moderation import inbox, views
 
 app_name = "moderation"
 
@@ -13,7 +13,10 @@ urlpatterns = [
     path("report/room/<slug:code>/", views.report_room, name="report_room"),
     path("games/<uuid:game_id>/appeal/", views.appeal, name="appeal"),
     path("games/<uuid:game_id>/standing/", views.standing, name="standing"),
-    path("notices/<int:notice_id>/dismiss/", views.dismiss, name="dismiss"),
+    path("notices/", inbox.notices, name="notices"),
+    path("notices/newest/", inbox.newest, name="newest_notices"),
+    path("notices/dismiss/", inbox.dismiss_all, name="dismiss_all"),
+    path("notices/<int:notice_id>/dismiss/", inbox.dismiss, name="dismiss"),
     path("admin/forfeit/<int:daily_id>/", views.forfeit, name="forfeit"),
     # Ahead of admin's own form, which has no throttle and closes no sockets.
     path(

@@ -141,6 +141,7 @@ def test_a_held_player_is_told_on_the_result_screen_appeals_and_is_cleared(make_
     assert Game.objects.get().standing == Standing.COUNTED
 
     page.goto("/leaderboards/")
+    page.locator(".inbox summary").click()
     expect(page.locator("[data-notice]")).to_contain_text("was cleared")
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator("[data-notice]")).to_have_count(0)

@@ -138,10 +138,10 @@ def test_a_pause_hides_the_field_warns_of_ranking_and_outlasts_a_reload(new_page
 def test_a_hidden_tab_and_an_open_menu_stop_the_clock_until_the_player_is_back(new_page):
     page = open_game(new_page, phone=True)
     click(page, 3, 2, "right")
-    menu = page.get_by_role("button", name="Menu").tap
+    menu = page.get_by_text("Menu", exact=True).tap
     for leave, come_back in [
         (lambda: set_hidden(page, True), lambda: set_hidden(page, False)),
-        (menu, menu),
+        (menu, lambda: page.keyboard.press("Escape")),
     ]:
         leave()
         expect(part(page, "veil")).to_be_visible()

@@ -4,7 +4,7 @@
 // A page that was just loaded or brought forward may hear only now that another one has left.
 // One that was hidden says so at once; one that died is given up only after a long silence.
 const ARRIVAL_MS = { hidden: 3000, away: 25_000 };
-const COVERS = "#site-menu:popover-open, dialog:modal";
+const COVERS = ".lintel details[open], dialog:modal";
 
 /** `game()` returns the followed game's state while its clock can be stopped, or else null. */
 export function watchAttention(link, game, signal) {
@@ -38,7 +38,7 @@ export function watchAttention(link, game, signal) {
     review();
   }
 
-  // Neither a popover's toggle nor a dialog's close bubbles, so they are caught on the way down.
+  // Neither the menu's toggle nor a dialog's close bubbles, so they are caught on the way down.
   for (const type of ["visibilitychange", "toggle", "close"]) {
     document.addEventListener(type, look, { capture: true, signal });
   }
