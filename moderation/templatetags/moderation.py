@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Player
 from accounts.visitors import player_of
@@ -64,8 +64,16 @@ def may_report(context: template.Context, thing: Any) -> bool:
 
 
 @register.simple_tag
-def awaits_check(game: Game) -> bool:
-    return game.won and fairplay_checks.waiting().filter(game=game).exists()
+def review_state(game: Game) -> dict[str, Any]:
+    """Return a game's `standing` now, and whether it is `waiting` for its check.
+
+    One query reads both, since a hold may have been committed since the view read `game`.
+    """
+    as_read = {"standing": game.standing, "waiting": False}
+    if not game.won:
+        return as_read
+    waiting = Exists(fairplay_checks.waiting().filter(game=OuterRef("pk")))
+    return Game.objects.filter(pk=game.pk).values("standing", waiting=waiting).first() or as_read
 
 
 @register.simple_tag

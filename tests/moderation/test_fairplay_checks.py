@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
@@ -10,7 +11,7 @@ from moderation import fairplay_checks, receivers, services
 from moderation.models import AuditRecord, Case, Check, Notice
 from tests.games.support import SMALL, lose, make_player, start, win
 from tests.moderation import players
-from tests.moderation.support import acts, checked, play, ranked_games
+from tests.moderation.support import acts, checked, client_of, play, ranked_games
 from tests.stats.support import start_platform
 from tests.support.waiting import wait_until
 
@@ -28,6 +29,24 @@ def test_a_suspect_win_is_held_its_player_told_and_nobody_banned(ada):
     assert AuditRecord.objects.get().moderator_name == "Fair-play check"
     ada.user.refresh_from_db()
     assert not ada.user.is_suspended
+
+
+@pytest.mark.parametrize("route", ["moderation:standing", "stats:result"])
+def test_a_hold_that_lands_while_a_result_is_drawn_has_it_fetched_again(ada, monkeypatch, route):
+    game, client = play(ada), client_of(ada.user)
+    read = Game.from_db
+
+    def read_then_hold(*row):
+        monkeypatch.undo()
+        fairplay_checks.check_waiting_wins()
+        return read(*row)
+
+    result = reverse("stats:result", args=[game.pk])
+    monkeypatch.setattr(Game, "from_db", read_then_hold)
+    assert f'hx-get="{result}"' in client.get(reverse(route, args=[game.pk])).text
+    again = client.get(result).text
+    assert 'data-standing="held"' in again
+    assert "data-check" not in again
 
 
 def test_a_plausible_win_is_checked_and_stands(ada):
