@@ -185,6 +185,9 @@ def test_a_private_players_row_can_be_reported_and_gives_no_game_away(ada, bob, 
     assert "31.337" not in page
     assert client.post(link).url.startswith(f"/leaderboards/{board}/")
     assert Case.objects.get().game == game
+    own = client_of(ada.user).get(f"/leaderboards/{board}/").text
+    assert f'data-player="{ada.pk}"' in own
+    assert "/report/row/" not in own
 
 
 def test_a_row_that_is_not_there_cannot_be_reported(ada, client):
