@@ -19,16 +19,3 @@ for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy
     }
   });
 }
-
-// Checking a password takes a moment. A second click in that moment would find the name taken
-// or the code spent by the first, and its answer is the one that the browser would show.
-for (const form of document.querySelectorAll(".account-form")) {
-  const button = form.querySelector("button");
-  const release = () => button.removeAttribute("aria-disabled");
-  form.addEventListener("submit", (event) => {
-    if (button.hasAttribute("aria-disabled")) event.preventDefault();
-    button.setAttribute("aria-disabled", "true");
-    setTimeout(release, 10_000); // The player may have stopped the request.
-  });
-  addEventListener("pageshow", release);
-}
