@@ -57,6 +57,7 @@ def _account(user: User) -> dict[str, object]:
         "staff": user.is_staff,
         "two_factor": is_mfa_enabled(user),
         "has_recovery_code": bool(user.recovery_digest),
+        "recovery_code_unsaved": user.recovery_unsaved,
     }
 
 

@@ -6,6 +6,8 @@ inside the service's transaction, so one that raises undoes everything. `on_merg
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from accounts.models import Player
@@ -19,6 +21,19 @@ class PlayerHook(Protocol):
     def __call__(self, *, player: Player) -> None: ...
 
 
+@dataclass(frozen=True, kw_only=True)
+class Unfinished:
+    """A running game. A player has one in each slot."""
+
+    id: str
+    slot: str
+    title: str
+    url: str
+    started_at: datetime
+    practice: bool
+    give_up: Callable[[], object]
+
+
 Exporter = Callable[[Player], object]
 Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
@@ -27,6 +42,7 @@ delete_hooks: list[PlayerHook] = []
 change_hooks: list[PlayerHook] = []
 exporters: dict[str, Exporter] = {}
 games_tables: list[Callable[[Player], Table]] = []
+unfinished_finders: list[Callable[[Player], Iterable[Unfinished]]] = []
 
 
 def on_merge(hook: MergeHook) -> MergeHook:
@@ -55,3 +71,8 @@ def exporter(name: str, export: Exporter) -> None:
 def games_table(table: Callable[[Player], Table]) -> None:
     """Supply the header and the rows of the CSV export. The last one registered is used."""
     games_tables.append(table)
+
+
+def unfinished_games(find: Callable[[Player], Iterable[Unfinished]]) -> None:
+    """Supply a player's running games, so that a sign-in can ask before a merge ends one."""
+    unfinished_finders.append(find)

@@ -72,6 +72,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     suspension_reason = models.TextField(blank=True)
     renamed_at = models.DateTimeField(null=True, blank=True, editable=False)
     recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+    # From a one-step sign-up until its player says that they have saved a code.
+    recovery_unsaved = models.BooleanField(default=False, db_default=False, editable=False)
     # "new:old": what sessions know the password by, where only the kind of its hash has changed.
     session_hashes = models.CharField(
         max_length=129, blank=True, editable=False, default="", db_default=""

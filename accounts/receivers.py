@@ -10,6 +10,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.auth import clashes
 from accounts.auth.credentials import cancel_email_change
 from accounts.cookies.guest import read_guest_key
 from accounts.middleware import close_sockets_after
@@ -28,6 +29,7 @@ def give_every_user_a_player(instance: User, created: bool, raw: bool, **_: Any)
 @receiver(user_logged_in)
 def bring_the_guest_along(request: HttpRequest, user: User, **_: Any) -> None:
     if guest_key := read_guest_key(request.COOKIES):
+        clashes.settle(request, clashes.clashes_with(request, user))  # If they were not asked.
         if merge_guest(guest_key=guest_key, user=user):
             messages.info(request, "What you played as a guest is now in your account.")
         close_sockets_after(request, Visitor(None, guest_key).key)

@@ -13,6 +13,7 @@ from accounts.models import FOR_GOOD, Player, User
 from accounts.names.lookalikes import name_key, skeleton, tidy_name
 from accounts.names.rules import check_not_reserved, check_spelling
 from accounts.preferences import Preferences, preferences_of
+from accounts.repeats import just_now
 from accounts.visitors import Visitor, ensure_player
 from core.private_apis.django_queries import compiled_once
 from core.realtime.consumers import Close, close_sockets
@@ -74,6 +75,8 @@ def rename(*, user: User, name: str) -> bool:
 
 def rename_self(*, user: User, name: str) -> bool:
     """Rename at the player's own wish, which must wait after any other rename."""
+    if tidy_name(name) == user.username and just_now(user.renamed_at):
+        return True
     if allowed_at := next_rename_at(user):
         day = timezone.localtime(allowed_at)
         raise ValidationError(f"You can change your name again on {day.day} {day:%B at %H:%M %Z}.")

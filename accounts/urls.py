@@ -3,6 +3,7 @@
 from allauth.account import views as stock
 from django.urls import include, path, re_path
 
+from accounts.auth import clashes, second_factor, signup
 from accounts.auth import views as auth
 from accounts.preferences.views import preferences
 from accounts.self_service import downloads
@@ -15,6 +16,9 @@ _ours = [
     path("name/", self_service.name, name="name"),
     path("privacy/", self_service.privacy, name="privacy"),
     path("recovery-code/", self_service.recovery_code, name="recovery_code"),
+    path("recovery-code/saved/", self_service.recovery_code_saved, name="recovery_code_saved"),
+    path("signup/quick/", signup.QuickSignupView.as_view(), name="quick_signup"),
+    path("login/which-game/", clashes.which_game, name="which_game"),
     path("recover/", auth.recover, name="recover"),
     path("export/data.json", downloads.export_json, name="export_json"),
     path("export/games.csv", downloads.export_csv, name="export_csv"),
@@ -23,13 +27,15 @@ _ours = [
 
 # allauth finds its pages by these names.
 _allauth = [
-    path("signup/", auth.SignupView.as_view(), name="account_signup"),
-    path("login/", stock.login, name="account_login"),
+    path("signup/", signup.SignupView.as_view(), name="account_signup"),
+    path("login/", auth.LoginView.as_view(), name="account_login"),
     path("logout/", stock.logout, name="account_logout"),
     path("reauthenticate/", stock.reauthenticate, name="account_reauthenticate"),
     path("email/", self_service.email, name="account_email"),
     re_path(
-        r"^confirm-email/(?P<key>[-:\w]+)/$", stock.confirm_email, name="account_confirm_email"
+        r"^confirm-email/(?P<key>[-:\w]+)/$",
+        auth.EmailConfirmationView.as_view(),
+        name="account_confirm_email",
     ),
     path("password/change/", stock.password_change, name="account_change_password"),
     path("password/set/", stock.password_set, name="account_set_password"),
@@ -42,7 +48,8 @@ _allauth = [
     ),
     path("2fa/", mfa_index, name="mfa_index"),
     path("2fa/authenticate/", SecondFactorView.as_view(), name="mfa_authenticate"),
-    path("2fa/totp/", include("allauth.mfa.totp.urls")),
+    path("2fa/totp/activate/", second_factor.activate, name="mfa_activate_totp"),
+    path("2fa/totp/deactivate/", second_factor.deactivate, name="mfa_deactivate_totp"),
     path("2fa/backup-codes/", include("allauth.mfa.recovery_codes.urls")),
 ]
 

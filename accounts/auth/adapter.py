@@ -70,6 +70,9 @@ class AccountAdapter(ThrottlingAdapter):
         response: HttpResponse | None = super().pre_login(request, user, **kwargs)
         return response
 
+    def get_login_stages(self) -> list[str]:
+        return [*super().get_login_stages(), "accounts.auth.clashes.WhichGameStage"]
+
     def throttle_key(self, name: str) -> str:
         return f"name:{name_key(name)}"
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from accounts.names.lookalikes import tidy_name
@@ -26,19 +27,38 @@ def _digest(code: str) -> str:
     return hashlib.sha256(plain.encode()).hexdigest()
 
 
-def issue_recovery_code(*, user: User) -> str:
+def _code(user: User, form_id: str) -> str:
+    """A form that is sent twice makes one code, so whichever answer is shown has the right one.
+
+    The form's id is random and never stored, so the code cannot be worked out again later.
+    """
+    if form_id:
+        seed = salted_hmac(__name__, f"{user.pk}:{user.password}:{form_id}", algorithm="sha256")
+        letters = [_ALPHABET[byte % len(_ALPHABET)] for byte in seed.digest()[:_CODE_LENGTH]]
+    else:
+        letters = [secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)]
+    return "-".join(wrap("".join(letters), 4))
+
+
+def issue_recovery_code(*, user: User, form_id: str = "") -> str:
     """Return a new code, which replaces the last. Only its hash is kept."""
-    code = "-".join(wrap("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)), 4))
+    code = _code(user, form_id)
     user.recovery_digest = _digest(code)
     user.save(update_fields=["recovery_digest"])
     return code
+
+
+def note_code_saved(*, user: User) -> bool:
+    """Stop offering the code. Return False if there is none that could have been saved."""
+    with_a_code = User.objects.filter(pk=user.pk).exclude(recovery_digest="")
+    return bool(with_a_code.update(recovery_unsaved=False))
 
 
 def holder_of_code(*, name: str, code: str) -> User | None:
     return User.objects.named(name).filter(recovery_digest=_digest(code), is_active=True).first()
 
 
-def recover(*, user: User, password: str) -> str | None:
+def recover(*, user: User, password: str, form_id: str = "") -> str | None:
     """Spend the code that `user` was found by. Return its successor, or None if it is spent."""
     hashed = make_password(password)  # Slow, so not inside the transaction.
     with transaction.atomic():
@@ -46,7 +66,17 @@ def recover(*, user: User, password: str) -> str | None:
         if not unspent.update(password=hashed, recovery_digest=""):
             return None
         user.password = hashed
-        return issue_recovery_code(user=user)
+        return issue_recovery_code(user=user, form_id=form_id)
+
+
+def recovered_already(*, name: str, password: str, form_id: str) -> tuple[User, str] | None:
+    """Return the account and its new code, if this very form has recovered it."""
+    user = User.objects.named(name).filter(is_active=True).first()
+    if not (user and form_id):
+        return None
+    code = _code(user, form_id)
+    is_repeat = user.recovery_digest == _digest(code) and user.check_password(password)
+    return (user, code) if is_repeat else None
 
 
 @transaction.atomic
@@ -57,6 +87,8 @@ def change_email(*, user: User, email: str) -> EmailAddress | None:
     """
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     addresses = EmailAddress.objects.filter(user=user)
+    if settings.MAIL_ENABLED and (again := addresses.filter(email=email, verified=False).first()):
+        return again  # So the link that was mailed before still works.
     addresses.filter(verified=False).delete()
     if addresses.filter(email=email).exists():
         return None

@@ -4,7 +4,6 @@ from typing import Any
 
 from allauth.account import forms as stock
 from allauth.mfa.base.forms import AuthenticateForm
-from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
@@ -25,6 +24,7 @@ from accounts.models import User
 from accounts.names.lookalikes import name_key
 from core.addresses import client_address
 from core.private_apis.allauth_accounts import ChosenUsersResetForm
+from core.private_apis.allauth_steps import SameKeyTOTPForm
 from core.ratelimits import allow
 
 WRONG_CODE = "That name and recovery code do not match. A code works only once."
@@ -43,6 +43,19 @@ class SignupForm(stock.SignupForm):  # type: ignore[misc]
         self.fields["username"] = name_field(help_text=NAME_HELP)
         self.fields["email"] = AddressField(label="Email (optional)", help_text=use, required=False)
         word_new_password(self, "Password")
+
+
+class QuickSignupForm(SignupForm):
+    """A name and one password, under all of sign-up's rules."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        del self.fields["password2"], self.fields["email"]
+        self.fields["username"].help_text = "Other players see it."
+        self.fields["password1"].help_text = "8 characters or more."
+        # A name that is taken should not cost the password too. The answer is never cached.
+        self.fields["password1"].widget.render_value = True
+        self.fields["password1"].widget.attrs |= VERBATIM  # It can be shown, as plain text.
 
 
 class LoginForm(stock.LoginForm):  # type: ignore[misc]
@@ -90,7 +103,7 @@ class RecoverForm(forms.Form):
     password1 = password_field("New password", PASSWORD_HELP, new=True)
     password2 = password_field("New password again", new=True)
 
-    user: User
+    user: User | None
 
     def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -113,10 +126,7 @@ class RecoverForm(forms.Form):
             and allow("recover-address", self.address, limit=150, seconds=300)
         ):
             raise forms.ValidationError("Too many tries. Wait five minutes, then try again.")
-        user = holder_of_code(name=typed["name"], code=typed["code"])
-        if user is None:
-            raise forms.ValidationError(WRONG_CODE)
-        self.user = user
+        self.user = holder_of_code(name=typed["name"], code=typed["code"])
 
 
 class DigitsField(TidyField):
@@ -135,5 +145,5 @@ class SecondFactorForm(AuthenticateForm):  # type: ignore[misc]
     code.widget.attrs["autofocus"] = True
 
 
-class ActivateSecondFactorForm(ActivateTOTPForm):  # type: ignore[misc]
+class ActivateSecondFactorForm(SameKeyTOTPForm):
     code = DigitsField()

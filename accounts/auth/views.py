@@ -1,4 +1,4 @@
-"""Signing up, and getting back in without the password."""
+"""Signing in, and getting back in without the password."""
 
 from typing import Any
 
@@ -8,10 +8,8 @@ from allauth.account.adapter import get_adapter
 from allauth.account.decorators import secure_admin_login
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import ValidationError
-from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
@@ -24,12 +22,14 @@ from accounts.auth.forms import (
     RecoverForm,
     ResetPasswordForm,
     ResetPasswordKeyForm,
-    SignupForm,
 )
+from accounts.auth.limits import NamesItsWait
 from accounts.forms import bound
 from accounts.models import User
 from accounts.redirects import return_path
+from accounts.repeats import form_id
 from core.private_apis.allauth_accounts import perform_login
+from core.private_apis.allauth_steps import ConfirmEmailView, confirmed_address
 
 
 def _show_recovery_code(request: HttpRequest, code: str) -> None:
@@ -41,24 +41,33 @@ def _show_recovery_code(request: HttpRequest, code: str) -> None:
     messages.warning(request, format_html(notice, code))
 
 
-class SignupView(stock.SignupView):  # type: ignore[misc]
-    def form_valid(self, form: SignupForm) -> Any:
+def show_new_recovery_code(request: HttpRequest, user: User) -> None:
+    code = credentials.issue_recovery_code(user=user, form_id=form_id(request))
+    _show_recovery_code(request, code)
+
+
+class LoginView(NamesItsWait, stock.LoginView):  # type: ignore[misc]
+    limit = "login"
+    too_many = "sign-ins from your network"
+
+
+class EmailConfirmationView(ConfirmEmailView):  # type: ignore[misc]
+    def post(self, request: HttpRequest, key: str) -> Any:
         try:
-            response = super().form_valid(form)
-        except IntegrityError:
-            try:  # Someone may have taken the name since the form checked it.
-                User.objects.check_free(form.cleaned_data["username"])
-            except ValidationError as error:
-                if getattr(self, "user", None) is None:
-                    form.add_error("username", error)
-                    return self.form_invalid(form)
-            raise
-        if not (self.user.email and settings.MAIL_ENABLED) or mail_failed(self.request):
-            _show_recovery_code(self.request, credentials.issue_recovery_code(user=self.user))
-        return response
+            return super().post(request, key=key)
+        except Http404:
+            if (address := confirmed_address(key)) is None:
+                raise
+        confirmed = "account/messages/email_confirmed.txt"
+        context = {"email": address.email}
+        get_adapter(request).add_message(request, messages.SUCCESS, confirmed, context)
+        return redirect("accounts:home" if request.user.is_authenticated else "account_login")
 
 
-class PasswordResetView(stock.PasswordResetView):  # type: ignore[misc]
+class PasswordResetView(NamesItsWait, stock.PasswordResetView):  # type: ignore[misc]
+    limit = "reset_password"
+    too_many = "requests for a link"
+
     def form_valid(self, form: ResetPasswordForm) -> Any:
         if not settings.MAIL_ENABLED:
             return self.form_invalid(form)  # The page says what to do instead.
@@ -66,13 +75,30 @@ class PasswordResetView(stock.PasswordResetView):  # type: ignore[misc]
         return self.form_invalid(form) if mail_failed(self.request) else response
 
 
-class PasswordResetFromKeyView(stock.PasswordResetFromKeyView):  # type: ignore[misc]
+class PasswordResetFromKeyView(NamesItsWait, stock.PasswordResetFromKeyView):  # type: ignore[misc]
+    limit = "reset_password_from_key"
+    too_many = "tries from your network"
+
+    def form_as_typed(self) -> ResetPasswordKeyForm:
+        return ResetPasswordKeyForm()  # The limit comes before the link is read.
+
     def form_valid(self, form: ResetPasswordKeyForm) -> Any:
         response = super().form_valid(form)
         # The old code is lost, or else it may be an intruder's.
         if form.user.recovery_digest or not (form.user.email and settings.MAIL_ENABLED):
-            _show_recovery_code(self.request, credentials.issue_recovery_code(user=form.user))
+            show_new_recovery_code(self.request, form.user)
         return response
+
+
+def _recovered(request: HttpRequest, form: RecoverForm) -> tuple[User, str] | None:
+    """Return the account and its new code. A repeat gets them too, and changes nothing."""
+    user, sent = form.user, form_id(request)
+    name, password = form.cleaned_data["name"], form.cleaned_data["password1"]
+    if user and (code := credentials.recover(user=user, password=password, form_id=sent)):
+        signals.password_reset.send(sender=User, request=request, user=user)
+        get_adapter(request).send_notification_mail("account/email/password_reset", user)
+        return user, code
+    return credentials.recovered_already(name=name, password=password, form_id=sent)
 
 
 @never_cache
@@ -80,10 +106,8 @@ class PasswordResetFromKeyView(stock.PasswordResetFromKeyView):  # type: ignore[
 def recover(request: HttpRequest) -> HttpResponse:
     form = RecoverForm(bound(request), request=request)
     if form.is_valid():
-        user = form.user
-        if code := credentials.recover(user=user, password=form.cleaned_data["password1"]):
-            signals.password_reset.send(sender=User, request=request, user=user)
-            get_adapter(request).send_notification_mail("account/email/password_reset", user)
+        if recovered := _recovered(request, form):
+            user, code = recovered
             messages.success(request, "Your password is changed, and the old code is spent.")
             _show_recovery_code(request, code)
             # A second factor and a suspension hold here as at any sign-in.

@@ -19,8 +19,11 @@ from django.views.decorators.http import require_POST
 from accounts import services
 from accounts.auth import credentials
 from accounts.auth.adapter import mail_failed
+from accounts.auth.signup import just_signed_up_here
 from accounts.forms import bound
 from accounts.models import User
+from accounts.redirects import return_path
+from accounts.repeats import form_id
 from accounts.self_service.forms import EmailForm, NameForm, PasswordCheckForm
 from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.ratelimits import allow
@@ -117,9 +120,22 @@ def privacy(request: HttpRequest, user: User) -> HttpResponse:
 
 @account_page
 def recovery_code(request: HttpRequest, user: User) -> HttpResponse:
-    form = PasswordCheckForm(bound(request), user=user)
-    code = credentials.issue_recovery_code(user=user) if form.is_valid() else None
+    form, code = PasswordCheckForm(bound(request), user=user), None
+    if just_signed_up_here(request, user):
+        del form.fields["password"]
+    if form.is_valid():
+        code = credentials.issue_recovery_code(user=user, form_id=form_id(request))
     return render(request, "accounts/recovery_code.html", {"form": form, "code": code})
+
+
+@require_POST
+@account_page
+def recovery_code_saved(request: HttpRequest, user: User) -> HttpResponse:
+    if not credentials.note_code_saved(user=user):
+        messages.error(request, "You have no recovery code yet. Make one first.")
+        return redirect("accounts:recovery_code")
+    messages.success(request, "Keep your recovery code safe: it is your way back in.")
+    return redirect(return_path(request) or "accounts:home")
 
 
 @account_page

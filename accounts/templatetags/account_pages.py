@@ -4,7 +4,10 @@ from django.forms import BaseForm, BoundField
 from django.template import RequestContext
 from django.utils.http import urlencode
 
-from accounts import redirects
+from accounts import redirects, repeats
+from accounts.auth import clashes
+from accounts.auth.forms import QuickSignupForm
+from accounts.hooks import Unfinished
 
 register = template.Library()
 
@@ -24,6 +27,21 @@ def next_query(context: RequestContext) -> str:
 @register.simple_tag
 def mail_enabled() -> bool:
     return bool(settings.MAIL_ENABLED)
+
+
+@register.simple_tag
+def new_form_id() -> str:
+    return repeats.new_form_id()
+
+
+@register.simple_tag
+def quick_signup_form() -> QuickSignupForm:
+    return QuickSignupForm()
+
+
+@register.simple_tag(takes_context=True)
+def guests_games(context: RequestContext) -> list[Unfinished]:
+    return clashes.guests_games(context.request)
 
 
 @register.filter

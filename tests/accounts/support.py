@@ -2,6 +2,7 @@ import html
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from threading import Barrier
 
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
@@ -71,3 +72,18 @@ def at_once(*calls):
 
     with ThreadPoolExecutor(len(calls)) as threads:
         return list(threads.map(run, calls))
+
+
+def hidden_fields(page):
+    """Return what the page's account form sends besides what is typed."""
+    form = re.search(r"<form[^>]*(account-form|quick-signup).*?</form>", text(page), re.DOTALL)[0]
+    return dict(re.findall(r'type="hidden"\s+name="(\w+)"\s+value="([^"]*)"', form))
+
+
+def send_twice(client, url, fields):
+    """Send a page's form as a double click does. The first answer is lost; return the second."""
+    data = hidden_fields(client.get(url)) | fields
+    before = deepcopy(client.cookies)
+    client.post(url, data)
+    client.cookies = before
+    return client.post(url, data, follow=True)

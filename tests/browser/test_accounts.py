@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts import services
-from accounts.auth.credentials import reset_link
+from accounts.auth.credentials import holder_of_code, reset_link
 from accounts.models import Player, User
 from accounts.preferences import Preferences, preferences_of
 from tests.accounts.smtp import MailServer
@@ -15,6 +15,7 @@ from tests.browser.helpers import table
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.accounts import sign_in, sign_up, try_to_sign_up
 from tests.browser.helpers.pages import button, navigate_by, submit
+from tests.games.support import win
 
 LONG_NAME = "Wolfeschlegelsteinhausenberger"
 ADDRESS = "a.rather.long.address.for.a.phone@example.org"
@@ -130,17 +131,35 @@ def test_a_guest_signs_up_in_mid_game_and_plays_on(new_page):
     assert table.stored_game(page).player == Player.objects.get(user__username="Mary O'Neil")
 
 
-def test_a_sign_up_from_the_daily_leads_straight_to_todays_board(new_page):
+def test_a_guest_reaches_todays_board_in_one_step_and_saves_the_code_afterwards(new_page):
+    make_user("Ben")
     page = new_page(phone=True)
     page.goto("/daily/")
-    with page.expect_navigation():
-        page.locator('main a[href^="/accounts/signup/"]').first.tap()
-    sign_up(page, "Ana")
-    expect(page).to_have_url(re.compile("/daily/"))
-    expect(page.get_by_text("Write down your recovery code")).to_be_visible()
+    expect(button(page, "Sign up and play")).to_be_in_viewport(ratio=1)
+    name, password = (page.get_by_label(label, exact=True) for label in ("Name", "Password"))
+    name.fill("ben")
+    password.fill(PASSWORD)
+    button(page, "Sign up and play").tap()
+    expect(page.get_by_text("That name is taken")).to_be_visible()
+    expect(name).to_be_focused()
+    button(page, "Show password").tap()
+    expect(password).to_have_attribute("type", "text")
+    expect(password).to_have_value(PASSWORD)
+    assert_fits_the_width(page)
+    assert_accessible(page)
+    submit(page, "Sign up and play", {"Name": "Ana"})
     button(page, "Start").tap()
     table.settled(page)
-    assert table.stored_game(page).attempt == 1
+    game = table.stored_game(page)
+    assert game.attempt == 1
+    win(game)
+    navigate_by(page, "Save your recovery code", "link")
+    navigate_by(page, "Make a code")
+    assert holder_of_code(name="Ana", code=page.locator("#secret").inner_text())
+    navigate_by(page, "I have saved it")
+    expect(page).to_have_url(re.compile("/daily/"))
+    expect(page.locator(".result")).to_be_visible()
+    expect(page.locator("[data-recovery-offer]")).to_have_count(0)
 
 
 def test_settings_lead_back_to_the_board_and_take_effect(new_page):
@@ -152,11 +171,12 @@ def test_settings_lead_back_to_the_board_and_take_effect(new_page):
     expect(table.cell(page, 0, 0)).to_have_css("width", "48px")
 
 
-def test_a_second_click_does_not_send_a_form_twice(new_page):
-    page = new_page()
-    page.goto("/accounts/signup/")
-    prevented = page.evaluate("""() => [1, 2].map(() => !document.querySelector("main form")
-        .dispatchEvent(new Event("submit", { cancelable: true })))""")
+@pytest.mark.parametrize("path", ["/accounts/name/", "/admin/accounts/user/"])
+def test_a_second_click_does_not_send_a_form_twice(new_page, path):
+    page = new_page(user=make_user("Root", is_staff=True, is_superuser=True))
+    page.goto(path)
+    prevented = page.locator("main form[method=post]").evaluate("""(form) => [1, 2].map(
+        () => !form.dispatchEvent(new Event("submit", { bubbles: true, cancelable: true })))""")
     assert prevented == [False, True]
 
 

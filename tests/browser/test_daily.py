@@ -14,6 +14,7 @@ from tests.browser.helpers.pages import (
     assert_never_reloaded,
     clipboard_text,
     press,
+    submit,
     watch_for_reload,
 )
 from tests.browser.helpers.table import click, settled, stored_game, view_of, win_by_clicking
@@ -74,8 +75,7 @@ def test_a_guest_practises_the_last_closed_board_and_signs_up_straight_to_todays
     game = stored_game(page)
     assert (game.practice, game.daily.date) == (True, days.latest_closed_day())
 
-    page.get_by_role("link", name="Sign up and play today’s").click()
-    sign_up(page, "Ada")
+    submit(page, "Sign up and play", {"Name": "Ada", "Password": "carved in slate"})
 
     expect(page.locator(".table-veil")).to_contain_text("Only your first attempt ranks")
     press(page, "Start")

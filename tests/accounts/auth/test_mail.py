@@ -109,7 +109,10 @@ def test_a_family_shares_an_address_and_each_account_gets_its_link(client, smtp)
 
 def test_an_inbox_cannot_be_flooded_with_resets(client, smtp):
     make_user("Ana", email=OLD)
-    assert [ask_for_reset(client, OLD).status_code for _ in range(4)] == [302, 302, 302, 429]
+    answers = [ask_for_reset(client, OLD) for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [302, 302, 302, 429]
+    assert "Wait 15 minutes" in text(answers[-1])
+    assert f'value="{OLD}"' in text(answers[-1])
 
 
 def test_a_reset_that_could_not_be_sent_does_not_say_it_was(client, smtp):

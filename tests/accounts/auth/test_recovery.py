@@ -169,9 +169,20 @@ def test_neither_a_recovery_code_nor_a_link_gets_round_two_factor(secret, code):
     assert visitor(by_link).is_guest
 
 
-def test_the_player_can_turn_two_factor_off(as_ana, secret):
+def test_turning_two_factor_on_or_off_twice_ends_as_once_does(as_ana, secret):
+    again = as_ana.post("/accounts/2fa/totp/activate/", {"code": app_code(secret)})
+    assert again.url == "/accounts/2fa/backup-codes/"
+    for _ in range(2):
+        assert as_ana.post("/accounts/2fa/totp/deactivate/").url == "/accounts/2fa/"
+        assert not Authenticator.objects.exists()
+
+
+def test_reopening_the_set_up_keeps_its_key_and_a_later_set_up_has_another(as_ana, secret):
+    url = "/accounts/2fa/totp/activate/"
     as_ana.post("/accounts/2fa/totp/deactivate/")
-    assert not Authenticator.objects.exists()
+    scanned, reopened = (as_ana.get(url).context["form"].secret for _ in range(2))
+    assert scanned == reopened != secret
+    assert as_ana.post(url, {"code": app_code(scanned)}).url == "/accounts/2fa/backup-codes/"
 
 
 def test_the_operator_can_turn_two_factor_off(client, secret):

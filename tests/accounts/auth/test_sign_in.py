@@ -88,6 +88,23 @@ def test_one_address_cannot_sign_up_without_end(client, settings):
     assert codes == [302, 302, 429]
 
 
+@pytest.mark.parametrize(
+    ("limit", "path"),
+    [
+        ("signup", "signup/"),
+        ("login", "login/"),
+        ("reset_password_from_key", "password/reset/key/1-set-password/"),
+    ],
+)
+def test_a_limit_names_its_own_wait_and_checks_no_password(client, ana, settings, limit, path):
+    settings.ACCOUNT_RATE_LIMITS = {limit: "1/7m/ip"}
+    client.post(f"/accounts/{path}")
+    page = client.post(f"/accounts/{path}", {"login": "Ana", "password": "a wrong guess"})
+    assert page.status_code == 429
+    assert "Wait 7 minutes" in text(page)
+    assert not any(words in text(page) for words in ("do not match", "a wrong guess"))
+
+
 def test_wrong_passwords_lock_the_account_however_it_is_typed_and_from_wherever(client, ana):
     for number, name in enumerate(["Ana", "ANA", " ana ", "Ａna"] * 2):
         elsewhere = {"REMOTE_ADDR": f"192.0.2.{number}", "HTTP_HOST": f"host{number}.example"}

@@ -1,12 +1,12 @@
 """If one of these fails after an upgrade, allauth has changed something that we lean on."""
 
-from allauth.account.models import EmailAddress
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.urls import resolve, reverse
 
 from accounts.auth.adapter import AccountAdapter
 from accounts.auth.forms import ResetPasswordForm
 from accounts.models import User
-from core.private_apis import allauth_accounts, allauth_views
+from core.private_apis import allauth_accounts, allauth_steps, allauth_views
 
 
 def test_wrong_passwords_count_under_our_key_until_they_are_forgotten(db, client, rf):
@@ -45,3 +45,11 @@ def test_the_second_factors_pages_are_allauths_and_take_only_a_code(admin_client
     assert not allauth_accounts.is_mfa_enabled(admin_user)
     again = reverse("mfa_authenticate")
     assert admin_client.post(again, {"credential": "{}"}).url == again
+
+
+def test_a_used_confirmation_link_still_names_its_address(admin_user):
+    address = EmailAddress.objects.create(user=admin_user, email="a@example.org")
+    key = EmailConfirmationHMAC(address).key
+    assert allauth_steps.confirmed_address(key) is None
+    EmailAddress.objects.update(verified=True)
+    assert allauth_steps.confirmed_address(key) == address
