@@ -1,5 +1,6 @@
 """Letting a socket's visitor start, play or watch a game, or refusing them."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.utils import timezone
@@ -64,9 +65,19 @@ def admit_player(visitor: Visitor, address: str) -> Player:
     return player
 
 
-def start_for(visitor: Visitor, address: str, deal: Deal, game_id: UUID, *, tab: int) -> Game:
+def start_for(
+    visitor: Visitor,
+    address: str,
+    deal: Deal,
+    game_id: UUID,
+    *,
+    tab: int,
+    replaces: Collection[UUID] | None = None,
+) -> Game:
     player = admit_player(visitor, address)
     try:
-        return services.start_game(player=player, deal=deal, game_id=game_id, tab=tab)
+        return services.start_game(
+            player=player, deal=deal, game_id=game_id, tab=tab, replaces=replaces
+        )
     except Player.DoesNotExist:
         raise Refusal("forbidden", "You have signed in or out.", close=Close.SIGNED_OUT) from None

@@ -16,7 +16,7 @@ from core.outages import Cause, Unavailable
 from core.ratelimits import TokenBucket
 from core.realtime import quotas
 from core.realtime.frames import pong
-from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, uuid_field
+from core.refusals import LARGEST_INTEGER, Refusal, choice_field, integer_field, quoted, uuid_field
 from games import admission
 from games.dealing import cell_field
 from games.engine.log import MARKS, Entry, Kind
@@ -28,6 +28,7 @@ from games.modes import MODES
 LARGEST_TAB = 2**31 - 1
 COSTLY_A_SECOND = 5
 COSTLY_BURST = 30
+MOST_REPLACED = 8
 
 _MARKS = {mark.value: kind for kind, mark in MARKS.items()}
 _STOPS = {"pause": Kind.PAUSE, "hidden": Kind.HIDDEN}
@@ -41,6 +42,19 @@ def _tab_of(query: bytes) -> int:
     if text.isdecimal() and len(text) <= len(str(LARGEST_TAB)) and 1 <= int(text) <= LARGEST_TAB:
         return int(text)
     return 1 + secrets.randbelow(LARGEST_TAB)
+
+
+def _replaces_field(message: Message) -> list[UUID] | None:
+    """Return the games that a `start` may give up, or None if it may give up any."""
+    if (ids := message.get("replaces")) is None:
+        return None
+    if not isinstance(ids, list) or len(ids) > MOST_REPLACED:
+        raise Refusal(
+            "malformed",
+            f"replaces must be a list of up to {MOST_REPLACED} games' ids, not {quoted(ids)}.",
+        )
+    name = "each id in replaces"
+    return [uuid_field({name: each}, name) for each in ids]
 
 
 class PlayConsumer(VisitorConsumer):
@@ -88,11 +102,18 @@ class PlayConsumer(VisitorConsumer):
     async def on_start(self, message: Message) -> None:
         game_id = uuid_field(message, "game")
         mode = MODES[choice_field({"mode": "classic", **message}, "mode", MODES)]
+        replaces = _replaces_field(message)
         self._spend()
         try:
             deal = await mode.deal(self.visitor, message)
             game = await pools.admission.run(
-                admission.start_for, self.visitor, self.address, deal, game_id, tab=self.tab
+                admission.start_for,
+                self.visitor,
+                self.address,
+                deal,
+                game_id,
+                tab=self.tab,
+                replaces=replaces,
             )
         except (Refusal, IntegrityError):
             # A resent start is rare, so it is looked for only once the ordinary way has failed.

@@ -18,6 +18,7 @@ EXPORTED_SECRETS = ("three_bv", "solved_three_bv")
 def _summary(game: Game, *, released: bool) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in EXPORTED},
+        "clicks": game.own_clicks,
         "daily": game.daily.date if game.daily else None,
         **{name: getattr(game, name) if released else None for name in EXPORTED_SECRETS},
     }

@@ -13,7 +13,7 @@ from accounts.models import Player
 from core.clock import SteadyClockModel
 from games import days
 from games.engine import LEVELS, Board
-from games.engine.log import Entry, Kind
+from games.engine.log import Entry, Kind, dealt_moves
 from games.engine.packing import unpack_board, unpack_log
 
 if TYPE_CHECKING:
@@ -167,6 +167,17 @@ class Game(SteadyClockModel):
         if self.practice or not self.signed_in:
             return False
         return self.attempt == 1 or (self.rules.has_best_times and self.level != CUSTOM)
+
+    @cached_property
+    def head_start(self) -> int:
+        """How many moves a game that began in mid-play was dealt with, and 0 for any other."""
+        dealt = len(dealt_moves(self.entries())) if self.practice else 0
+        return dealt if dealt > 1 else 0
+
+    @property
+    def own_clicks(self) -> int:
+        """A finished game's clicks, without those of its head start."""
+        return self.clicks and self.clicks - self.head_start
 
     def has_board_of(self, other: "Game") -> bool:
         """Clients pick ids, so an id that was read earlier may be a deleted game's."""

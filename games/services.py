@@ -3,7 +3,7 @@
 Locks are always taken in one order: the mode's own (a room), the player, the game.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
@@ -15,6 +15,7 @@ from accounts.models import Player
 from accounts.services import lock_player
 from core import broadcast
 from core.private_apis.django_queries import compiled_once
+from core.refusals import Refusal
 from games import hooks
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.packing import pack_board, pack_log
@@ -75,6 +76,16 @@ def _lock_game(game_id: UUID, known: Game | None = None) -> Game | None:
     return game
 
 
+def _would_replace(game: Game) -> Refusal:
+    cost = "" if game.practice else ", as a loss"
+    return Refusal(
+        "would_replace",
+        f"You have {game.rules.name_unfinished(game)}. Starting this one gives it up{cost}.",
+        running=str(game.pk),
+        url=game.get_absolute_url(),
+    )
+
+
 @transaction.atomic
 def start_game(
     *,
@@ -83,9 +94,11 @@ def start_game(
     game_id: UUID | None = None,
     tab: int = 0,
     started_at: datetime | None = None,
+    replaces: Collection[UUID] | None = None,
 ) -> Game:
     """Store a game with its opening played. The game that held its slot counts as lost.
 
+    With `replaces`, only those games may be lost so, and any other raises a `Refusal`.
     An id that is taken raises `IntegrityError`, and changes nothing.
     """
     if player and not lock_player(player.pk):
@@ -115,6 +128,8 @@ def start_game(
     MODES[deal.mode].admit(game)
     if player and deal.slot:
         for replaced in _running_in_slot(player.pk, deal.slot):
+            if replaces is not None and replaced not in replaces:
+                raise _would_replace(Game.objects.get(pk=replaced))
             abandon(game_id=replaced, ended_at=started_at)
     game.save(force_insert=True)
     opening = [entry._replace(tab=tab) for entry in deal.opening]

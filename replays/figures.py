@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from games.models import Game
-from replays.selectors import has_head_start
 
 
 @dataclass(frozen=True)
@@ -21,11 +20,11 @@ class Figures:
 
 def figures_of(game: Game) -> Figures:
     """A game begun in mid-play has no rates: its 3BV was partly solved for the player."""
-    solved, whole = game.solved_three_bv, not has_head_start(game)
+    solved, whole = game.solved_three_bv, not game.head_start
     return Figures(
         three_bv=game.three_bv,
         solved=solved,
-        clicks=game.clicks,
+        clicks=game.own_clicks,
         speed=solved * 1000 / game.time_ms if whole and game.time_ms else None,
         efficiency=solved / game.clicks if whole and game.clicks else None,
     )

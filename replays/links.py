@@ -37,8 +37,10 @@ def share_board(*, game: Game, by: Player | None) -> LinkedBoard:
 
 @transaction.atomic
 def import_board(*, board: Board, by: Player) -> LinkedBoard:
+    """A board that is imported again keeps its address, and counts as new."""
     link = _link(by, board, None)
-    soonest = timezone.now() + KEPT_UNPLAYED
+    link.created_at = timezone.now()
+    soonest = link.created_at + KEPT_UNPLAYED
     link.expires_at = max(link.expires_at or soonest, soonest)
     link.save()
     return link

@@ -27,7 +27,7 @@ def first_cell(board: Board, clicked: Cell) -> Cell:
     )[-1]
 
 
-def _level_of(board: Board) -> str:
+def level_of(board: Board) -> str:
     sizes = {(level.width, level.height, level.mines): key for key, level in LEVELS.items()}
     return sizes.get((board.width, board.height, board.mine_count), CUSTOM)
 
@@ -46,7 +46,7 @@ def deal_linked(visitor: Visitor, options: Message) -> Deal:
         slot=practice.Practice.key,
         board=link.board,
         opening=first_open(first_cell(link.board, clicked)),
-        level=_level_of(link.board),
+        level=level_of(link.board),
         style=Style.CLASSIC,
         practice=True,
     )

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -31,7 +32,16 @@ def review_of(game: Game) -> Review:
     if game.running:
         raise ValueError(f"{game} is still running.")
     packed = stored_review(game) or _compute_once(game)
-    return unpack_review(packed, game.board, game.entries())
+    return _after(game.head_start, unpack_review(packed, game.board, game.entries()))
+
+
+def _after(dealt: int, review: Review) -> Review:
+    """Leave out the moves that were dealt. The stored form covers the whole log."""
+    return replace(
+        review,
+        opens=tuple(opened for opened in review.opens if opened.number > dealt),
+        lessons={number: lesson for number, lesson in review.lessons.items() if number > dealt},
+    )
 
 
 def _compute_once(game: Game) -> bytes | memoryview:

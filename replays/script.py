@@ -80,10 +80,11 @@ class Script:
             if topic is not Topic.HESITATION:
                 shown = topic
         entry = step.entry
+        pointed = entry.kind not in _OFF_THE_FIELD and step.number > self.game.head_start
         self.moves.append(
             {
                 "ms": step.clock_ms,
-                "cell": None if entry.kind in _OFF_THE_FIELD else (entry.x, entry.y),
+                "cell": (entry.x, entry.y) if pointed else None,
                 "seat": entry.seat,
                 "cells": step.changes,
                 "topic": shown,
@@ -92,6 +93,8 @@ class Script:
         )
 
     def _topics(self, step: Step) -> Iterator[tuple[Topic, Callable[[], Moment] | None]]:
+        if step.number <= self.game.head_start:
+            return
         before, lesson = self._before.field, self._review.lessons.get(step.number)
         if wait := self._waits.get(step.number):
             yield Topic.HESITATION, partial(moments.hesitation_moment, step, before, wait, lesson)
@@ -106,6 +109,8 @@ class Script:
 
     def _caption(self, step: Step, topic: Topic | None) -> str:
         kind = step.entry.kind
+        if step.number <= self.game.head_start:
+            return "The field as it was dealt"
         if step.number == 1:
             return "First click"
         if kind is Kind.RESUME and self._before.stopped:
@@ -117,6 +122,10 @@ class Script:
             return TITLES[topic]
         odds = f", {decision.brief}" if decision and decision.brief else ""
         return f"{_CAPTIONS[kind]}: {TITLES[topic].lower()}{odds}"
+
+    @property
+    def own_moves(self) -> int:
+        return len(self.moves) - self.game.head_start
 
     @property
     def tallies(self) -> list[Tally]:
@@ -161,6 +170,7 @@ class Script:
             "address": game.get_absolute_url(),
             "names": self.names if game.rules.shared else {},
             "moves": self.moves,
+            "dealt": game.head_start,
             "end": ending(self._end, released=True),
             "moments": [
                 {

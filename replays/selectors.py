@@ -1,25 +1,14 @@
 """What the pages say about a game."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 
 from accounts.models import Player
 from games.engine import Board
-from games.engine.log import CLICKS, Entry
+from games.engine.log import Entry, dealt_moves
 from games.models import Game, Standing
 from games.modes.practice import Practice
 from games.selectors import running_game
-
-
-def _dealt(entries: list[Entry]) -> list[tuple[int, ...]]:
-    """List the moves that the server made for the player at the start."""
-    dealt = takewhile(lambda e: e.kind in CLICKS and not (e.at or e.move_id), entries)
-    return [entry[:3] for entry in dealt]
-
-
-def has_head_start(game: Game) -> bool:
-    """Say whether the game began in mid-play, so that its time is not for the whole board."""
-    return game.practice and len(_dealt(game.entries())) > 1
+from replays.models import LinkedBoard
 
 
 @dataclass(frozen=True)
@@ -30,16 +19,25 @@ class TimeToBeat:
 
 
 def time_to_beat(game: Game) -> TimeToBeat | None:
-    if not game.won or game.standing == Standing.DISQUALIFIED or has_head_start(game):
+    if not game.won or game.standing == Standing.DISQUALIFIED or game.head_start:
         return None
     return TimeToBeat(game.time_ms or 0, game.hints, game.rules.shared)
 
 
-def practice_under_way(
-    player: Player | None, board: Board, opening: list[Entry] | None = None
-) -> Game | None:
-    """Return the player's running game of this board and opening, so a reload loses nothing."""
+def _practice_on(player: Player | None, board: Board) -> Game | None:
     game = running_game(player, Practice.key)
-    if game is None or game.board != board:
+    return game if game and game.board == board else None
+
+
+def practice_under_way(player: Player | None, board: Board, opening: list[Entry]) -> Game | None:
+    """Return the player's running game of this board and opening, so a reload loses nothing."""
+    if (game := _practice_on(player, board)) is None:
         return None
-    return game if opening is None or _dealt(game.entries()) == _dealt(opening) else None
+    ours, asked = ([move[:3] for move in dealt_moves(log)] for log in (game.entries(), opening))
+    return game if ours == asked else None
+
+
+def import_under_way(player: Player | None, link: LinkedBoard) -> Game | None:
+    """The same for an imported board. A game that is older than the import is not its game."""
+    game = _practice_on(player, link.board)
+    return game if game and game.started_at >= link.created_at and not game.head_start else None

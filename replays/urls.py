@@ -14,6 +14,7 @@ of_a_game = [
 
 urlpatterns = [
     path("games/<uuid:game_id>/", include(of_a_game)),
+    path("practice/<uuid:game_id>/", practice.practice_game, name="practice-game"),
     path("boards/import/", practice.import_board, name="import-board"),
     path("boards/<uuid:link_id>/", practice.linked_board, name="linked-board"),
     path("boards/<uuid:link_id>/remove/", practice.remove_link, name="remove-link"),

@@ -53,5 +53,8 @@ class Expedition(Mode):
     def title(self, game: Game) -> str:
         return f"{self.label}, platform {game.platform}"
 
+    def name_unfinished(self, game: Game) -> str:
+        return f"an unfinished game on platform {game.platform}"
+
     def page_url(self, game: Game) -> str:
         return reverse("stats:expedition", query={"platform": game.platform or 1})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from .board import Board
@@ -47,6 +48,11 @@ class Entry(NamedTuple):
     client_ms: int | None = None
     seat: int = 0
     tab: int = 0
+
+
+def dealt_moves(entries: Iterable[Entry]) -> list[Entry]:
+    """Return the moves that the server made for the player at the start."""
+    return list(takewhile(lambda e: e.kind in CLICKS and not (e.at or e.move_id), entries))
 
 
 class Playthrough:

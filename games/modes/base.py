@@ -98,6 +98,10 @@ class Mode:
     def title(self, game: Game) -> str:
         return f"{game.get_level_display()} {self.label.lower()}"
 
+    def name_unfinished(self, game: Game) -> str:
+        """Complete "You have …", for a player whose next start would give this game up."""
+        return f"an unfinished {game.get_level_display()} game"
+
     def page_url(self, game: Game) -> str | None:
         """Return the address at which its players play the game. None is the front page."""
         return None

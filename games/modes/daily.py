@@ -138,6 +138,10 @@ class Daily(Mode):
     def title(self, game: Game) -> str:
         return f"{game.get_level_display()} {self.label}"
 
+    def name_unfinished(self, game: Game) -> str:
+        of_day = f" of {game.daily.date.day} {game.daily.date:%B}" if game.daily else ""
+        return f"an unfinished {self.label}{of_day}"
+
     def page_url(self, game: Game) -> str | None:
         if game.daily is None:
             return None

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from django.urls import reverse
+
 from accounts.visitors import Visitor, find_player
 from core.broadcast import Message
 from core.offload import pools
@@ -92,3 +94,9 @@ class Practice(Mode):
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         dealer = next((DEALERS[name] for name in DEALERS if name in options), _deal_again)
         return await pools.admission.run(dealer, visitor, options)
+
+    def name_unfinished(self, game: Game) -> str:
+        return "an unfinished practice game"
+
+    def page_url(self, game: Game) -> str:
+        return reverse("practice-game", args=[game.pk])

@@ -1,5 +1,6 @@
 """Fetching a game for a page, within what its viewer may see."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -8,6 +9,8 @@ from django.shortcuts import get_object_or_404
 
 from accounts.visitors import player_of
 from games.models import Game
+from games.modes.practice import Practice
+from games.selectors import running_games
 from games.visibility import Sight, sight
 
 _REFUSALS = {
@@ -24,3 +27,11 @@ def visible_game(request: HttpRequest, game_id: UUID, *, needs: Sight) -> tuple[
     if seen < needs:
         raise PermissionDenied(_REFUSALS[seen])
     return game, seen
+
+
+def practice_in_address(request: HttpRequest) -> Game | None:
+    """Return the running game that Same field has written into this page's address."""
+    with suppress(ValueError):
+        game_id = UUID(request.GET.get("practice", "").strip())
+        return running_games(player_of(request)).filter(pk=game_id, mode=Practice.key).first()
+    return None

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -18,8 +19,8 @@ from games.engine import LEVELS, check_size, parse_level
 from games.engine.levels import GREATEST_SIDE, LEAST_SIDE
 from games.models import CUSTOM, Game, Style
 from games.modes.classic import Classic
-from games.modes.practice import Practice
-from games.selectors import running_games
+from games.selectors import running_game
+from games.views.access import practice_in_address
 
 COOKIE = "last_field"
 COOKIE_AGE = timedelta(days=365)
@@ -58,6 +59,11 @@ class Choice:
     @property
     def query(self) -> str:
         return urlencode(self.options)
+
+    @property
+    def new_field_url(self) -> str:
+        """The front page with a closed field, even while such a game is running."""
+        return f"{reverse('play')}?{self.query}&new=1"
 
 
 def _whole_number(name: str, text: str) -> int:
@@ -109,11 +115,12 @@ def play(request: HttpRequest) -> HttpResponse:
     except ValueError as problem:
         choice, error = read_choice(remembered), str(problem)
 
-    running = list(running_games(player_of(request)).filter(mode__in=[Classic.key, Practice.key]))
-    # An address that names a board gets that board; a bare one gets back to the latest game.
-    game = next((game for game in running if not asked or Choice.of(game) == choice), None)
-    classic = next((game for game in running if game.mode == Classic.key), None)
-    if game and game is classic:
+    running = running_game(player_of(request), Classic.key)
+    game = practice_in_address(request)
+    # An address that names a board gets that board; a bare one gets back to the running game.
+    if running and not game and "new" not in request.GET:
+        game = running if not asked or Choice.of(running) == choice else None
+    if game:
         choice = Choice.of(game)
     custom = fields if error and fields["level"].casefold() == CUSTOM else None
 
@@ -123,7 +130,7 @@ def play(request: HttpRequest) -> HttpResponse:
         "sides": (LEAST_SIDE, GREATEST_SIDE),
         "custom": custom or (choice.size if choice.level == CUSTOM else None),
         "error": error,
-        "other_game": Choice.of(classic) if classic and not game else None,
+        "other_game": None if game else running,
         "config": {
             **choice.size,
             "start": {"mode": Classic.key, **choice.options},

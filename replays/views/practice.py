@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -16,24 +17,26 @@ from core.addresses import client_address
 from core.ratelimits import allow
 from core.refusals import Refusal
 from games.engine import Board
-from games.models import Game
+from games.models import Game, Style
 from games.modes.practice import Practice, deal_from
 from games.views.access import visible_game
+from games.views.play import Choice
 from games.visibility import Sight, sight
 from replays import links
 from replays.forms import ImportForm
 from replays.models import LinkedBoard
-from replays.selectors import practice_under_way, time_to_beat
+from replays.modes import level_of
+from replays.selectors import import_under_way, practice_under_way, time_to_beat
 
 IMPORTS_AN_HOUR = 60
 LISTED_BOARDS = 20
 
 
-def _table(board: Board, under_way: Game | None, /, **start: object) -> dict[str, Any]:
+def _table(board: Board, style: str, under_way: Game | None, /, **start: object) -> dict[str, Any]:
+    choice = Choice(level_of(board), style, board.width, board.height, board.mine_count)
     return {
-        "width": board.width,
-        "height": board.height,
-        "mines": board.mine_count,
+        **choice.size,
+        "newField": choice.new_field_url,
         "start": {"mode": Practice.key, **start},
         "game": under_way and under_way.pk,
     }
@@ -52,22 +55,42 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if not re.fullmatch(r"[0-9]{1,9}", asked) or int(asked) > len(entries):
         raise Http404(f"This game has {len(entries)} moves.")
     # A closed field has nothing to try, and neither has the move that ended the game.
-    upto = max(1, min(int(asked), len(entries) - 1))
+    first = max(1, game.head_start)
+    upto = max(first, min(int(asked), len(entries) - 1))
     try:
         opening = list(deal_from(game, entries[:upto]).opening)
     except Refusal as refusal:
         raise PermissionDenied(refusal.message) from None
     under_way = practice_under_way(player_of(request), game.board, opening)
-    where = "from the first click" if upto == 1 else f"as it stood after move {upto}"
+    move = upto - game.head_start  # As the replay counts them.
+    where = f"as it stood after move {move}" if move > 0 else "as it was dealt"
     context = {
         "game": game,
         "title": game.rules.title(game),
         "upto": upto,
+        "begins": f"move {move}" if upto > first else "the start",
         "to_beat": time_to_beat(game) if upto == 1 else None,
-        "config": _table(game.board, under_way, source=game.pk, upto=upto)
-        | _veiled("Your turn", f"The same field, {where}."),
+        "config": _table(game.board, game.style, under_way, source=game.pk, upto=upto)
+        | _veiled(
+            "Your turn", f"The same field, {'from the first click' if upto == 1 else where}."
+        ),
     }
     return render(request, "replays/try.html", context)
+
+
+@require_safe
+@never_cache
+def practice_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """The way back to one's running practice game, wherever it was begun."""
+    game, _ = visible_game(request, game_id, needs=Sight.FIELD)
+    player = player_of(request)
+    if game.mode != Practice.key or player is None or game.player_id != player.pk:
+        return redirect(game)
+    if not game.running:  # A restart here has the same field, which that page resumes.
+        return redirect(reverse("try-from", args=[game.pk]))
+    config = _table(game.board, game.style, game, source=game.pk, upto=max(1, game.head_start))
+    context = {"config": config | _veiled("Your turn", "The same field, as it was dealt.")}
+    return render(request, "replays/practice.html", context)
 
 
 @require_POST
@@ -88,21 +111,20 @@ def linked_board(request: HttpRequest, link_id: UUID) -> HttpResponse:
         links.check_may_play(viewer, link)
     except Refusal as refusal:
         raise PermissionDenied(refusal.message) from None
-    opening = game.entries()[:1] if game else None
-    under_way = practice_under_way(viewer, link.board, opening)
     context = {
         "link": link,
         "full_address": request.build_absolute_uri(link.get_absolute_url()),
         "owned": viewer == link.owner,
-        "config": _table(link.board, under_way, board=link.pk),
     }
     if game is None:
-        return render(request, "replays/imported.html", context)
+        config = _table(link.board, Style.CLASSIC, import_under_way(viewer, link), board=link.pk)
+        return render(request, "replays/imported.html", context | {"config": config})
+    under_way = practice_under_way(viewer, link.board, game.entries()[:1])
     context |= {
         "sharer": None if link.owner.is_private else link.owner.name,
         "to_beat": time_to_beat(game),
         "replay_url": game.get_absolute_url() if sight(viewer, game) is Sight.EVERYTHING else None,
-        "config": _table(link.board, under_way, board=link.pk)
+        "config": _table(link.board, game.style, under_way, board=link.pk)
         | _veiled("Ready?", "The same mines and the same first click. The clock starts at once."),
     }
     return render(request, "replays/shared.html", context)

@@ -22,7 +22,6 @@ from games.views.play import Choice
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
 from replays.reviews import pool_for, stored_review
-from replays.selectors import has_head_start
 
 REPLAYS_A_MINUTE = 120
 ODDS_A_MINUTE = 1200
@@ -74,7 +73,6 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "title": game.rules.title(game),
         "names": list(game.rules.names(game).values()),
         "played_it": seat_of(viewer, game) is not None,
-        "head_start": has_head_start(game),
         "figures": figures_of(game),
     }
     return render(request, "replays/replay.html", context)

@@ -5,10 +5,13 @@ from django.shortcuts import render
 
 from accounts.visitors import player_of
 from games.selectors import running_game
+from games.views.access import practice_in_address
 from stats.expedition.platforms import Step, stair_of, stars_on
 from stats.modes import Expedition
 from stats.query_params import one_of
 from stats.view_helpers import options_of, page
+
+PRACTICE = "Practice: it unlocks nothing and earns no star."
 
 
 def _verb(upcoming: Step, cleared: int) -> str:
@@ -35,19 +38,20 @@ def expedition(request: HttpRequest) -> HttpResponse:
         "stars": stars_on(stair),
         "cleared": cleared,
         "upcoming": upcoming,
-        "running": running,
     }
     step = stair[int(asked) - 1] if asked else None
     if step is None or step.locked:
         context |= {"locked": step, "verb": "Resume" if running else _verb(upcoming, cleared)}
         return render(request, "stats/expedition/expedition.html", context)
+    here = running if running and running.platform == step.number else None
+    game = practice_in_address(request) or here
     config = {
         "width": step.width,
         "height": step.height,
         "mines": step.mines,
         "start": {"mode": Expedition.key, "platform": step.number},
-        "game": str(running.pk) if running and running.platform == step.number else None,
+        "game": game and str(game.pk),
+        "practice": PRACTICE,
     }
-    return render(
-        request, "stats/expedition/platform.html", context | {"step": step, "config": config}
-    )
+    context |= {"step": step, "config": config, "other_game": None if game else running}
+    return render(request, "stats/expedition/platform.html", context)

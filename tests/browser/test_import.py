@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 from games.engine import Board
 from tests.browser.helpers.accessibility import assert_accessible
-from tests.browser.helpers.table import click, settled, stored_game, win_by_clicking
+from tests.browser.helpers.pages import press
+from tests.browser.helpers.table import click, expect_cell, settled, stored_game, win_by_clicking
 from tests.games.support import make_player, start, win
 from tests.replays.support import WALLED
 
@@ -28,6 +29,15 @@ def test_a_pasted_board_is_corrected_and_played_from_a_click_on_a_mine(new_page,
     win_by_clicking(page)
     game = stored_game(page)
     assert (game.board, game.practice) == (Board.from_text(WALLED), True)
+
+    press(page, "New field")
+    page.wait_for_url("**/?level=custom*")
+    settled(page, "ready")
+    click(page, 2, 3)
+    expect_cell(page, 2, 3, "0")
+    fresh = stored_game(page)
+    assert (fresh.practice, fresh.width, fresh.height, fresh.mines) == (False, 5, 6, 4)
+    assert "new" not in page.url
 
 
 def test_a_downloaded_board_can_be_imported_again(new_page):

@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.browser.helpers.pages import fill_in
+from games.services import abandon
+from tests.browser.helpers.pages import button, fill_in, press
 from tests.browser.helpers.table import (
     cell,
     cells_with,
@@ -19,7 +20,7 @@ from tests.browser.helpers.table import (
     view_of,
     win_by_clicking,
 )
-from tests.games.support import make_player
+from tests.games.support import make_player, start
 from tests.support.waiting import wait_until
 
 COIN_FLIP = ".....\n.....\n..*..\n....*\n...*."
@@ -93,6 +94,11 @@ def test_the_same_field_comes_back_as_practice_and_survives_a_reload(new_page):
     page.reload()
     settled(page)
     assert view_of(page) == opening
+    expect(part(page, "practice")).to_be_in_viewport()
+    expect(part(page, "practice")).to_contain_text("Practice")
+    page.goto("/")
+    settled(page, "ready")
+    expect(part(page, "practice")).to_be_empty()
 
 
 def test_f2_gives_up_the_game_and_deals_a_closed_field(new_page):
@@ -106,11 +112,56 @@ def test_f2_gives_up_the_game_and_deals_a_closed_field(new_page):
     expect_cell(page, 0, 0, "0")
 
 
+def test_n_needs_a_second_press_in_mid_game_on_any_layout(new_page):
+    page = open_game(new_page)
+    click(page, 3, 2, "right")
+    page.keyboard.press("n")
+    expect(part(page, "text")).to_contain_text("Press N again")
+    click(page, 5, 2, "right")
+    page.keyboard.press("n")
+    assert moves_made(page) == ["BEACON", "BEACON"]
+    page.get_by_role("grid").dispatch_event("keydown", {"key": "т", "code": "KeyN"})
+    settled(page, "ready")
+
+
+def test_a_tab_that_was_opened_earlier_asks_before_it_ends_a_game(new_page):
+    ada = make_player("ada")
+    page = new_page(user=ada.user, phone=True, viewport={"width": 390, "height": 640})
+    page.goto("/?level=easy")
+    settled(page, "ready")
+    running = start(ada, level="hard")
+    cell(page, 4, 4).tap()
+    expect(part(page, "text")).to_contain_text("an unfinished Hard game")
+    expect(part(page, "offer")).to_be_in_viewport(ratio=1)
+    menu = button(page, "Menu").bounding_box()
+    assert part(page, "message").bounding_box()["y"] >= menu["y"] + menu["height"]
+    expect(part(page, "back")).to_have_attribute("href", running.get_absolute_url())
+    assert Game.objects.get().running
+    part(page, "offer").tap()
+    expect_cell(page, 4, 4, "0")
+
+    page.goto("/?level=medium")
+    settled(page, "ready")
+    expect(page.locator(".other-game")).to_be_in_viewport(ratio=1)
+    abandon(game_id=start(ada).pk)
+    set_hidden(page, False)
+    expect(page.locator(".other-game")).to_have_count(0)
+
+    start(ada, level="hard")
+    page.goto("/?level=easy")
+    settled(page, "ready")
+    place = cell(page, 4, 4).bounding_box()
+    cell(page, 4, 4).tap()
+    expect_cell(page, 4, 4, "0")
+    expect(page.locator(".other-game")).to_have_count(0)
+    assert cell(page, 4, 4).bounding_box() == place
+
+
 def test_a_hint_shows_its_proof_until_the_next_move_and_counts_down(new_page):
     page = open_game(new_page)
-    part(page, "hint").click()
+    part(page, "hint").evaluate("(button) => [button.click(), button.click()]")
+    assert moves_made(page) == ["HINT"]
     expect(part(page, "hints")).to_have_text("2")
-    settled(page)
     [(x, y)] = cells_with(page, "[data-highlight=safe]")
     assert view_of(page).split()[y][x].isdigit()
     assert cells_with(page, "[data-highlight=mines]") == {(3, 2)}
@@ -123,6 +174,8 @@ def test_a_hint_shows_its_proof_until_the_next_move_and_counts_down(new_page):
 
 def test_a_pause_hides_the_field_warns_of_ranking_and_outlasts_a_reload(new_page):
     page = open_game(new_page, None)
+    click(page, *min(stored_game(page).board.mines), "right")
+    settled(page)
     before = view_of(page)
     part(page, "pause").click()
     settled(page)
@@ -130,6 +183,7 @@ def test_a_pause_hides_the_field_warns_of_ranking_and_outlasts_a_reload(new_page
     settled(page)
     expect(part(page, "veil")).to_contain_text("Leaderboards count this time in")
     assert set(view_of(page)) == {"#", "\n"}
+    expect(part(page, "counter")).to_have_text("9")
     page.get_by_role("button", name="Resume").click()
     settled(page)
     assert view_of(page) == before
@@ -192,9 +246,23 @@ def test_the_ranked_daily_attempt_is_not_given_up_by_one_stray_key(new_page):
     page.goto("/daily/")
     part(page, "veilButton").click()
     settled(page)
-    page.keyboard.press("F2")
+    part(page, "hint").click()
+    expect(part(page, "offer")).to_have_text("Take the hint")
+    for key in ("h", "h", "n", "n", "F2"):
+        page.keyboard.press(key)
     expect(part(page, "text")).to_contain_text("Restarting gives it up")
     assert moves_made(page) == []
     page.get_by_role("button", name="Give it up").click()
     settled(page)
     assert stored_game(page).attempt == 2
+    page.keyboard.press("h")
+    assert moves_made(page) == ["HINT"]
+
+    page.goto("/daily/?level=medium")
+    part(page, "veilButton").click()
+    settled(page)
+    page.keyboard.press("h")
+    press(page, "Take the hint")
+    assert moves_made(page) == ["HINT"]
+    page.keyboard.press("h")
+    assert moves_made(page) == ["HINT", "HINT"]

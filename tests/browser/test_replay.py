@@ -104,6 +104,10 @@ def test_a_moment_shows_the_missed_proof_and_can_be_tried_again(page, lost):
     assert cells_with(page, '[data-highlight="numbers"]')
 
     page.get_by_role("link", name="Try from here").click()
+    settled(page, "ready")
+    page.go_back()
+    expect_position(page, 2)
+    page.go_forward()
     press(page, "Start")
     settled(page)
     assert view_of(page) == view_after(lost, 2)
@@ -112,7 +116,15 @@ def test_a_moment_shows_the_missed_proof_and_can_be_tried_again(page, lost):
     win_by_clicking(page)
     assert (stored_game(page), practice.practice) == (practice, True)
     assert_accessible(page)
+    press(page, "Same field")
+    settled(page)
+    assert view_of(page) == view_after(lost, 2)
     page.get_by_role("link", name="Back to the replay").click()
+    expect_position(page, 2)
+
+    page.goto(practice.get_absolute_url())
+    page.keyboard.press("Home")
+    expect(part(page, "position")).to_have_text("0")
     expect_position(page, 2)
 
 

@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.template.loader import render_to_string
 
 from accounts.models import Player
 from games.models import Game
+from games.modes.classic import Classic
 from tests.games.support import SMALL, make_player, start
 
 pytestmark = pytest.mark.django_db
@@ -76,13 +79,27 @@ def test_a_running_game_resumes_unless_the_address_names_another_board(client):
     other = client.get("/?level=easy")
     assert other.context["config"]["game"] is None
     assert b"an unfinished Hard game" in other.content
+    fresh = client.get("/?level=hard&new=1")
+    assert fresh.context["config"]["game"] is None
+    assert f'data-replaces="{game.pk}"' in fresh.text
 
 
-def test_a_practice_game_resumes_too(client):
+def test_a_practice_game_shows_only_at_an_address_that_names_it(client):
     player = make_player("ada")
-    game = start(player, SMALL, mode="practice", slot="practice", practice=True)
+    practice = start(player, mode="practice", slot="practice", practice=True)
+    assert config_at(client, f"practice={practice.pk}")["game"] is None
     client.force_login(player.user)
-    assert config_at(client)["game"] == game.pk
+    assert config_at(client)["game"] is config_at(client, "level=easy")["game"] is None
+    real = start(player, SMALL, started_at=practice.started_at - timedelta(minutes=1))
+    assert config_at(client)["game"] == config_at(client, "practice=nonsense")["game"] == real.pk
+    assert config_at(client, f"practice=+{practice.pk}")["game"] == practice.pk
+
+
+@pytest.mark.parametrize(("hints", "pausable"), [(0, False), (5, True)])
+def test_a_table_starts_with_its_modes_own_tools(client, monkeypatch, hints, pausable):
+    monkeypatch.setattr(Classic, "hints", hints)
+    monkeypatch.setattr(Classic, "pausable", pausable)
+    assert f'"hints": {hints}, "pause": {str(pausable).lower()}' in client.get("/").text
 
 
 def test_the_offline_page_names_nobody(client):

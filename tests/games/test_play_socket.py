@@ -7,6 +7,7 @@ from games.engine import analyse
 from games.engine.log import Kind
 from games.models import Game
 from tests.games.support import SMALL, guest_cookies, make_player, playing, start, winning_cells
+from tests.stats.support import ago, start_daily, start_platform
 
 
 @pytest.fixture
@@ -152,6 +153,32 @@ def test_a_new_game_counts_the_running_one_as_lost_and_tells_its_tab(site, ada, 
         other.start(level="hard", x=0, y=0)
     assert tab.until(kind="resign")["end"]["status"] == "abandoned"
     assert tab.stored.status == "abandoned"
+
+
+def test_a_start_with_replaces_gives_up_only_a_game_that_it_names(site, ada, tab):
+    hard = {"level": "hard", "x": 0, "y": 0}
+    with playing(site, ada) as other:
+        refusal = other.start(**hard, replaces=[])
+        assert (refusal["code"], refusal["running"]) == ("would_replace", tab.game)
+        assert refusal["url"] == tab.stored.get_absolute_url()
+        for wrong in (tab.game, [7], [tab.game] * 9):
+            assert "replaces must be" in other.start(**hard, replaces=wrong)["message"]
+        assert Game.objects.get().running
+        assert other.start(**hard, replaces=[f" {tab.game.upper()}"])["status"] == "playing"
+        assert other.ask("start", **hard, replaces=[tab.game])["game"] == other.game
+    assert (tab.stored.status, other.stored.status) == ("abandoned", "playing")
+
+
+def test_a_platform_and_yesterdays_daily_are_guarded_like_any_game(site, ada):
+    yesterday = ago(1)
+    start_daily(ada, yesterday)
+    start_platform(ada, 1)
+    with playing(site, ada) as client:
+        daily = client.start(mode="daily", level="easy", replaces=[])
+        platform = client.start(mode="expedition", platform=1, x=4, y=4, replaces=[])
+    assert f"an unfinished Daily of {yesterday.day} {yesterday:%B}." in daily["message"]
+    assert "an unfinished game on platform 1." in platform["message"]
+    assert [game.running for game in Game.objects.all()] == [True, True]
 
 
 def test_the_same_field_has_the_same_mines_and_first_click_and_is_practice(tab):

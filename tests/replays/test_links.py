@@ -140,6 +140,17 @@ def test_an_import_plays_as_practice_and_lives_longer_for_it(site):
     assert LinkedBoard.objects.get().expires_at > timezone.now() + timedelta(days=179)
 
 
+def test_an_older_practice_game_never_stands_in_for_a_new_import(db):
+    ada = make_player("ada")
+    client = client_of(ada)
+    for _ in range(2):
+        start(ada, WALLED, mode="practice", slot="practice", practice=True)
+        address = client.post(IMPORT, {"text": WALLED}).url
+        assert client.get(address).context["config"]["game"] is None
+    begun_there = start(ada, WALLED, mode="practice", slot="practice", practice=True)
+    assert client.get(address).context["config"]["game"] == begun_there.pk
+
+
 def test_only_expired_imports_are_purged(db):
     ada = make_player("ada")
     old, new = (

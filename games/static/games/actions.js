@@ -1,9 +1,12 @@
 // What a table's buttons and keys do, by their `data-action`. controls.js listens for them.
 
 const ONLY_ATTEMPT = "Only this attempt at today’s board can rank. Restarting gives it up.";
+const HINT_COSTS_RANK = "With a hint this attempt cannot rank, and no later one can either.";
+const PRESS_AGAIN = "Press N again to give this game up.";
 
 export function createActions(table) {
-  const { config, state, link, board, panel, toolbar, attention, start, deal, emit } = table;
+  const { config, state, link, board, panel, toolbar, attention, unfinished } = table;
+  const { start, deal, emit } = table;
   let tapMode = "dig";
 
   function setTapMode(next) {
@@ -13,33 +16,72 @@ export function createActions(table) {
     board.announce(tapMode === "dig" ? "Dig mode" : "Beacon mode");
   }
 
-  function restart() {
-    if (state.phase === "playing") link.send({ type: "resign" });
+  function dealAgain() {
+    if (state.phase === "playing") {
+      link.send({ type: "resign" });
+      unfinished.giveUp(link.game);
+    }
     if (config.firstClick) deal();
     else start(config.start);
-    board.announce("New field");
+    board.announce(config.newField ? "Restarted" : "New field");
     board.focus();
     panel.bringIntoView();
     emit("new");
   }
 
+  const canRestart = () =>
+    config.start && !state.isSpectator() && (config.firstClick || state.phase !== "joining");
+
+  function ask(question, label, action) {
+    panel.say(question, { choice: { label, action } });
+  }
+
+  function restart() {
+    if (!canRestart()) return;
+    // Any other game can be had again at once.
+    if (state.isOnlyAttempt()) ask(ONLY_ATTEMPT, "Give it up", dealAgain);
+    else dealAgain();
+  }
+
+  const canHint = () => state.canHint() && !state.isUnanswered("hint");
+
+  function takeHint() {
+    if (canHint()) link.send({ type: "hint" });
+  }
+
+  function takeCostlyHint() {
+    panel.say();
+    takeHint();
+  }
+
   return {
-    new() {
-      const { phase, game } = state;
-      if (!config.start || game?.role === "spectator") return;
-      if (phase === "joining" && !config.firstClick) return;
-      // Any other game can be had again at once.
-      const askFirst = phase === "playing" && game?.one_attempt && game.could_rank;
-      if (askFirst) panel.say(ONLY_ATTEMPT, { choice: { label: "Give it up", action: restart } });
+    restart,
+    /** On a page with a board of its own, a new field is on another page. */
+    new: () => (config.newField ? location.assign(config.newField) : restart()),
+    /** N lies between the game's keys, so one stray press gives nothing up. */
+    restartByLetter() {
+      const stray = state.isPlaying() && !state.isOnlyAttempt() && !panel.isSaying(PRESS_AGAIN);
+      if (stray && canRestart()) ask(PRESS_AGAIN, "Give it up", dealAgain);
       else restart();
     },
     same() {
       if (state.phase !== "ended") return;
-      start({ mode: "practice", source: state.game.game });
+      const dealtHere = config.newField && !config.firstClick;
+      start(dealtHere ? config.start : { mode: "practice", source: state.game.game });
       panel.bringIntoView();
     },
+    /** The server has refused the `opening` start, since it would end a game unasked. */
+    askToReplace({ message, running, url }, opening) {
+      function action() {
+        unfinished.giveUp(running);
+        start(opening);
+        panel.bringIntoView();
+      }
+      panel.say(message, { choice: { label: "Give it up", action }, back: url });
+    },
     hint() {
-      if (state.canHint()) link.send({ type: "hint" });
+      if (canHint() && state.isOnlyAttempt()) ask(HINT_COSTS_RANK, "Take the hint", takeCostlyHint);
+      else takeHint();
     },
     pause() {
       if (!state.isPlaying() || !state.canPause()) return;

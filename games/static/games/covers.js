@@ -17,7 +17,11 @@ export function coverFor({ phase, game, stopped, trouble, config }, actions) {
   if (phase === "joining") return { title: "" };
   if (phase === "ready" && !config.firstClick) {
     const { title = "Ready?", text, button = "Start" } = config.veil ?? {};
-    return { title, text, choice: config.start ? { label: button, action: actions.new } : null };
+    return {
+      title,
+      text,
+      choice: config.start ? { label: button, action: actions.restart } : null,
+    };
   }
   if (!stopped || phase !== "playing") return null;
   if (game?.role === "spectator") {

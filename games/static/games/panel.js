@@ -1,5 +1,6 @@
 // The parts of a table around the board: the veil, the message line and the result.
 
+import { ignoreSecondClick } from "../core/second-click.js";
 import { update } from "./surface.js";
 
 const COPIED_MS = 2000;
@@ -30,6 +31,7 @@ export function createPanel(root) {
   const parts = {};
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   let resultOf = null;
+  let lastPress = null;
 
   function offer(button, choice) {
     update(button, { hidden: !choice, textContent: choice?.label ?? "" });
@@ -40,19 +42,33 @@ export function createPanel(root) {
     update(parts[name], { textContent: text });
   }
 
-  function say(text = "", { tone = "", choice } = {}) {
+  function say(text = "", { tone = "", choice, back } = {}) {
     write("text", text);
     update(parts.message.dataset, { tone });
+    parts.message.classList.toggle("silent", !text);
     offer(parts.offer, choice);
+    update(parts.back, { hidden: !back });
+    if (back) parts.back.href = back;
     lower();
     if (!text || root.classList.contains("wide")) return;
     const cutOff = parts.message.getBoundingClientRect().bottom > innerHeight;
     const headInView = parts.head.getBoundingClientRect().top < innerHeight;
-    parts.message.classList.toggle("afloat", cutOff && headInView);
+    if (!cutOff || !headInView) return;
+    parts.message.classList.add("afloat");
+    // Its button may now lie under the finger.
+    if (choice && lastPress) ignoreSecondClick(lastPress);
+    keepBelowHeader();
+    addEventListener("scroll", keepBelowHeader, { passive: true });
+  }
+
+  function keepBelowHeader() {
+    const header = document.querySelector("body > header")?.getBoundingClientRect();
+    parts.message.style.setProperty("--header", `${Math.max(0, header?.bottom ?? 0)}px`);
   }
 
   function lower() {
     parts.message.classList.toggle("afloat", false);
+    removeEventListener("scroll", keepBelowHeader);
   }
 
   async function showResult(game) {
@@ -71,6 +87,9 @@ export function createPanel(root) {
     return true;
   }
 
+  parts.board.addEventListener("pointerup", (event) => {
+    lastPress = event;
+  });
   parts.lower.addEventListener("click", lower);
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-copy]");
@@ -81,6 +100,7 @@ export function createPanel(root) {
     parts,
     write,
     say,
+    isSaying: (text) => parts.text.textContent === text,
     showResult,
     clearResult() {
       resultOf = null;
@@ -89,6 +109,7 @@ export function createPanel(root) {
     veil(cover) {
       const focused = parts.veil.contains(document.activeElement);
       update(parts.veil, { hidden: !cover });
+      parts.veil.classList.toggle("wordless", !cover?.title);
       write("veilTitle", cover?.title ?? "");
       write("veilText", cover?.text ?? "");
       offer(parts.veilButton, cover?.choice);

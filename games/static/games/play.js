@@ -15,4 +15,4 @@ addEventListener("table:error", ({ detail: { code, message, mines } }) => {
   table.say(message, { tone: "bad", choice: { label: `Use ${mines} mines`, action } });
 });
 
-addEventListener("table:start", () => document.querySelector(".other-game")?.remove());
+addEventListener("table:snapshot", () => document.getElementById("unfinished-refresh")?.remove());

@@ -17,14 +17,17 @@ export function createState(config, link) {
     /** Whether a game is running that this player may move in. */
     isPlaying: () => state.phase === "playing" && state.game?.role !== "spectator",
     /** A pause shows as soon as it is asked for; a resume has to wait for the field. */
-    isStopped: () => Boolean(state.game?.stopped) || link.pending.some((m) => m.type === "pause"),
+    isStopped: () => Boolean(state.game?.stopped) || state.isUnanswered("pause"),
     canPause: () => state.game?.can_pause ?? config.pause,
     canHint: () => state.isPlaying() && !state.isStopped() && Boolean(state.hintsLeft()),
+    /** Whether this is the one attempt at its board that can rank. */
+    isOnlyAttempt: () => state.isPlaying() && state.game?.one_attempt && state.game.could_rank,
+    isUnanswered: (type) => link.pending.some((message) => message.type === type),
 
     /** Null where there are no hints at all. */
     hintsLeft() {
       if (state.game) return state.game.hints_left;
-      return config.hints ? HINTS : null;
+      return config.hints === true ? HINTS : config.hints || null;
     },
 
     /** Whether the game has ended, mines and all, and this snapshot adds nothing. */
@@ -40,7 +43,8 @@ export function createState(config, link) {
     },
 
     applyChange({ n, tab, stopped = null, hint, hints_left }) {
-      Object.assign(state.game, { n, tab, stopped }, hint && { hint, hints_left });
+      const hinted = hint && { hint, hints_left, could_rank: false };
+      Object.assign(state.game, { n, tab, stopped }, hinted);
     },
 
     finish(end) {

@@ -15,6 +15,7 @@ import { wakeSound } from "./sound.js";
 import { createState } from "./state.js";
 import { update } from "./surface.js";
 import { createToolbar } from "./toolbar.js";
+import { createUnfinished, writeAddress } from "./unfinished.js";
 import { createUpdates } from "./updates.js";
 
 export function createTable(root, initial) {
@@ -48,7 +49,8 @@ export function createTable(root, initial) {
 
   const stoppable = () => (state.isPlaying() && state.game?.can_pause ? state.game : null);
   const attention = watchAttention(link, stoppable, lifetime.signal);
-  const table = { config, preferences, state, link, board, panel, attention, emit };
+  const unfinished = createUnfinished();
+  const table = { config, preferences, state, link, board, panel, attention, unfinished, emit };
   const hints = createHints(table);
   const cursors = createCursors(table);
   const updates = createUpdates({ ...table, clock, hints, cursors, render });
@@ -82,7 +84,9 @@ export function createTable(root, initial) {
   function start(options, phase = "joining") {
     clear(phase);
     state.opening = options;
-    link.start(options);
+    link.start({ replaces: unfinished.replaceable(), ...options });
+    // A page with a board of its own finds its game without help.
+    writeAddress(options.source && !config.newField ? link.game : null);
     emit("start", { game: link.game });
   }
 
@@ -95,6 +99,7 @@ export function createTable(root, initial) {
   /** Leave the game for a closed field. */
   function deal() {
     link.leave();
+    writeAddress(null);
     clear("ready");
     board.reset(config);
     render();
@@ -114,8 +119,10 @@ export function createTable(root, initial) {
 
   function onError(error, wholeGame) {
     if (error.code === "already_running") return follow(error.running, "join");
+    const { opening } = state;
     if (wholeGame) deal();
-    panel.say(error.message, { tone: "bad" });
+    if (error.code === "would_replace") actions.askToReplace(error, opening);
+    else panel.say(error.message, { tone: "bad" });
     emit("error", error);
   }
 
@@ -129,10 +136,13 @@ export function createTable(root, initial) {
   return {
     board,
     say: panel.say,
-    newField: actions.new,
+    newField: actions.restart,
     join: (id) => follow(id, "join"),
     watch: (id) => follow(id, "watch"),
-    start: (options) => start(options),
+    start(options) {
+      unfinished.giveUp(link.game);
+      start(options);
+    },
     showResult: () => state.game?.end && panel.showResult(state.game.game),
     /** Change the config. Unless only `names` or `veil` change, this leaves the game for a closed field. */
     configure(changes) {

@@ -2,6 +2,8 @@
 
 import { update } from "./surface.js";
 
+const PRACTICE = "Practice: this game does not rank.";
+
 export function createToolbar({ config, preferences, state, panel }) {
   const { parts } = panel;
 
@@ -15,24 +17,26 @@ export function createToolbar({ config, preferences, state, panel }) {
       update(parts.modes, { hidden: spectating });
       update(parts.hint, {
         hidden: spectating || state.hintsLeft() === null,
-        ariaDisabled: !state.canHint(),
+        "aria-disabled": !state.canHint(),
       });
       update(parts.pause, {
         hidden: spectating || !state.canPause(),
-        ariaDisabled: !state.isPlaying(),
-        ariaPressed: state.isPlaying() && state.isStopped(),
+        "aria-disabled": !state.isPlaying(),
+        "aria-pressed": state.isPlaying() && state.isStopped(),
       });
       panel.write("hints", state.hintsLeft() ?? "");
+      panel.write("practice", game?.practice ? (config.practice ?? PRACTICE) : "");
       panel.write("viewers", game?.viewers ? `${game.viewers} watching` : "");
     },
     /** The board knows these first, since it shows a beacon before the server answers. */
     showBoard({ minesLeft, zoomed, zoomable }) {
       panel.write("counter", minesLeft);
-      update(parts.zoom, { hidden: !zoomable, ariaPressed: zoomed });
+      parts.tools.classList.toggle("zoomable", zoomable);
+      update(parts.zoom, { hidden: !zoomable, "aria-pressed": zoomed });
     },
     showTapMode(tapMode) {
-      parts.dig.ariaPressed = tapMode === "dig";
-      parts.beacon.ariaPressed = tapMode === "beacon";
+      for (const mode of ["dig", "beacon"])
+        update(parts[mode], { "aria-pressed": tapMode === mode });
     },
   };
 }

@@ -8,7 +8,7 @@ const ENDINGS = { lost: "A mine went off.", abandoned: "This game ended unfinish
 
 export function createUpdates(table) {
   const { config, preferences, state, link, board, panel, clock } = table;
-  const { hints, cursors, attention, render, emit } = table;
+  const { hints, cursors, attention, unfinished, render, emit } = table;
 
   function showMove(change) {
     board.apply(change);
@@ -44,7 +44,8 @@ export function createUpdates(table) {
       if (state.hasSeen(snapshot)) return;
       if (!state.game) attention.arrive();
       state.applySnapshot(snapshot);
-      board.reset(snapshot);
+      unfinished.onSnapshot(snapshot);
+      board.reset({ ...snapshot, minesLeft: snapshot.mines - snapshot.beacons });
       if (state.opening && snapshot.view) showOpening(snapshot);
       if (state.game.hint) hints.showProof(state.game.hint);
       emit("snapshot", snapshot);

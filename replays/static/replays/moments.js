@@ -1,8 +1,8 @@
 // The review's list of moments, its filter, and their marks on the timeline.
 
-import { make } from "../games/surface.js";
+import { make, update } from "../games/surface.js";
 
-export function createMoments(root, { moments, moves }, { marks, list }, onChoose) {
+export function createMoments(root, { moments, moves, dealt }, { marks, list }, onChoose) {
   const rows = [...(list?.children ?? [])];
   const filters = root.querySelectorAll("[data-filter]");
   // Fast players waste dozens of clicks; they would bury the rest.
@@ -15,11 +15,12 @@ export function createMoments(root, { moments, moves }, { marks, list }, onChoos
     rows.forEach((row, place) => {
       row.hidden = !shown.includes(moments[place]);
     });
-    for (const button of filters) button.ariaPressed = button.dataset.filter === filter;
+    for (const button of filters)
+      update(button, { "aria-pressed": button.dataset.filter === filter });
     marks.replaceChildren(
       ...shown.map(({ topic, at }) => {
         const mark = make("span", "", { "data-topic": topic });
-        mark.style.left = `${(100 * at) / moves.length}%`;
+        mark.style.left = `${(100 * (at - dealt)) / (moves.length - dealt)}%`;
         return mark;
       }),
     );
@@ -47,7 +48,7 @@ export function createMoments(root, { moments, moves }, { marks, list }, onChoos
       list?.querySelector("[aria-current]")?.removeAttribute("aria-current");
       const row = rows[moments.indexOf(moment)];
       if (!row) return;
-      row.firstElementChild.ariaCurrent = true;
+      row.firstElementChild.setAttribute("aria-current", "true");
       // Only the list scrolls: the page must stay on the board.
       const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
       list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop);

@@ -3,7 +3,8 @@
 // A longer think is skipped, so that nobody waits through a lunch break.
 const LONGEST_WAIT_MS = 5000;
 
-export function createPlayback(moves, { onPosition, onTime, onPlaying }) {
+/** It never goes back past `first`: the moves before that were dealt, not played. */
+export function createPlayback(moves, { first = 0, onPosition, onTime, onPlaying }) {
   let position = 0;
   let ms = 0;
   let speed = 1;
@@ -36,7 +37,7 @@ export function createPlayback(moves, { onPosition, onTime, onPlaying }) {
   function seek(wanted) {
     pause();
     const from = position;
-    position = Math.min(Math.max(wanted, 0), moves.length);
+    position = Math.min(Math.max(wanted, first), moves.length);
     ms = timeAt(position);
     onPosition(position, from);
     onTime(ms);

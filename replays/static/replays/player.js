@@ -3,11 +3,15 @@
 import { createBoard } from "../games/board.js";
 import { formatTime } from "../games/clock.js";
 import { isOpen } from "../games/field.js";
+import { letterOf } from "../games/keys.js";
+import { update } from "../games/surface.js";
 import { createMoments } from "./moments.js";
 import { createOdds } from "./odds.js";
 import { createPlayback } from "./playback.js";
 
 const LONG_STEP = 10;
+// Safari throws when a page changes its address too often.
+const ADDRESS_REST_MS = 400;
 // The slab's own head and controls, and on a phone the note below them.
 const SLAB_PX = 170;
 const NOTE_PX = 170;
@@ -42,12 +46,14 @@ const REMARKS = {
 
 function createPlayer(root) {
   const script = JSON.parse(root.querySelector("script[type='application/json']").textContent);
-  const { size, moves, names, end } = script;
+  const { size, moves, names, end, dealt } = script;
   const parts = {};
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   let moment = null;
   let pointedSeat = 0;
   let clickedBoard = false;
+  let addressTimer = 0;
+  let oddsAreOn = false;
   root.classList.toggle("shared", Object.keys(names).length > 0);
 
   const board = createBoard(parts.board, {
@@ -58,20 +64,20 @@ function createPlayer(root) {
     room,
     onDraw({ minesLeft, zoomed, zoomable }) {
       parts.counter.textContent = minesLeft;
-      parts.zoom.hidden = !zoomable;
-      parts.zoom.ariaPressed = zoomed;
+      update(parts.zoom, { hidden: !zoomable, "aria-pressed": zoomed });
     },
   });
   const playback = createPlayback(moves, {
+    first: dealt,
     onPosition,
     onTime(ms) {
       parts.clock.textContent = formatTime(Math.round(ms), 1);
     },
     onPlaying(playing) {
       root.classList.toggle("playing", playing);
-      parts.toggle.ariaLabel = playing ? "Pause" : "Play";
+      parts.toggle.setAttribute("aria-label", playing ? "Pause" : "Play");
       // A screen reader cannot keep up with several moves a second.
-      parts.words.ariaLive = playing ? "off" : "polite";
+      parts.words.setAttribute("aria-live", playing ? "off" : "polite");
       annotate();
     },
   });
@@ -115,10 +121,15 @@ function createPlayer(root) {
       board.reset(stateAt(position));
     }
     root.dataset.position = position;
-    parts.position.textContent = position;
+    parts.position.textContent = position - dealt;
     parts.scrubber.value = position;
-    parts.scrubber.ariaValueText = `Move ${position} of ${moves.length}`;
+    parts.scrubber.setAttribute(
+      "aria-valuetext",
+      `Move ${position - dealt} of ${moves.length - dealt}`,
+    );
     parts.practise.search = `move=${position}`;
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(writeAddress, ADDRESS_REST_MS);
     annotate();
   }
 
@@ -143,7 +154,7 @@ function createPlayer(root) {
   }
 
   function remarkOn(position) {
-    if (position <= 1) return WELCOME;
+    if (position <= Math.max(1, dealt)) return WELCOME;
     const ending = position === moves.length ? ENDINGS[end.status] : "";
     return [ending, REMARKS[moves[position - 1].topic]].join(" ").trim();
   }
@@ -158,7 +169,7 @@ function createPlayer(root) {
     board.reveal(...chosen.highlight.safe[0]);
   }
 
-  const wantsOdds = () => parts.odds.ariaPressed === "true" && playback.position < moves.length;
+  const wantsOdds = () => oddsAreOn && playback.position < moves.length;
 
   /** Marks change no probability, so every position since the last open has the same odds. */
   function lastOpening() {
@@ -210,7 +221,8 @@ function createPlayer(root) {
     slower: () => changeSpeed(-1),
     faster: () => changeSpeed(1),
     odds() {
-      parts.odds.ariaPressed = parts.odds.ariaPressed !== "true";
+      oddsAreOn = !oddsAreOn;
+      update(parts.odds, { "aria-pressed": oddsAreOn });
       refreshOdds();
     },
     practise: () => parts.practise.click(),
@@ -219,7 +231,7 @@ function createPlayer(root) {
 
   function onKey(event) {
     const { target, key } = event;
-    const action = KEYS[key.toLowerCase()];
+    const action = KEYS[letterOf(event) || key.toLowerCase()];
     if (!action || event.ctrlKey || event.altKey || event.metaKey) return;
     if (target !== document.body && !root.contains(target)) return;
     if (target === parts.speed || (key === " " && target.matches("button"))) return;
@@ -230,8 +242,13 @@ function createPlayer(root) {
     actions[action](event);
   }
 
-  function followAddress() {
-    playback.seek(Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 1));
+  const addressed = () => Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? Math.max(1, dealt));
+  const followAddress = () => playback.seek(addressed());
+
+  /** So that Back and a reload return to this place. */
+  function writeAddress() {
+    const { position } = playback;
+    if (position !== addressed()) history.replaceState(history.state, "", `#move=${position}`);
   }
 
   parts.board.addEventListener("pointerdown", () => {
@@ -245,6 +262,7 @@ function createPlayer(root) {
   root.addEventListener("click", (event) => {
     actions[event.target.closest("[data-do]")?.dataset.do]?.(event);
   });
+  parts.practise.addEventListener("click", writeAddress);
   parts.scrubber.addEventListener("input", () => playback.seek(parts.scrubber.valueAsNumber));
   parts.speed.addEventListener("change", () => changeSpeed(0));
   followAddress();
