@@ -29,6 +29,11 @@ def new_name() -> str:
     return f"{secrets.choice(_QUALITIES.split())} {secrets.choice(_PLACES.split())}"
 
 
+def is_made_up(name: str) -> bool:
+    quality, _, place = name.partition(" ")
+    return quality in _QUALITIES.split() and place in _PLACES.split()
+
+
 def read_code(typed: str) -> str:
     """Return the code in what someone typed or pasted: any case, spaces, dashes, a whole link."""
     if len(typed) > LONGEST_TYPED:

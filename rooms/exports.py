@@ -21,6 +21,7 @@ def export_rooms(player: Player) -> dict[str, Any]:
                 "kind": entry.round.kind,
                 "level": entry.round.level,
                 "started_at": entry.round.starts_at,
+                "called_off": entry.round.called_off,
                 "game": entry.game_id,
                 **{name: getattr(entry, name) for name in _EXPORTED},
             }

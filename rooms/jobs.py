@@ -19,7 +19,7 @@ from rooms.locks import announce, lock_room
 from rooms.members import presence, seating
 from rooms.models import Entrant, Kind, Member, Room, Round
 from rooms.page import feeds
-from rooms.races import results, starting
+from rooms.races import arrivals, results, starting, under_way
 from rooms.races.deadlines import FORFEIT_AFTER
 from rooms.spectating import viewer_counts
 
@@ -87,6 +87,7 @@ def notice_absences() -> None:
     uptime = presence.unbroken_uptime()
     if uptime > presence.AWAY_AFTER:
         _each_room(_silent_members().values_list("room", flat=True), _mark_away)
+        _each_room(arrivals.rooms_to_call_off(), arrivals.call_off_if_missed)
     if uptime > FORFEIT_AFTER:
         _each_room(_silent_racers().values_list("round__room", flat=True), _forfeit)
     # Those who are ready may have been waiting for someone who has gone, or for a dead worker.
@@ -99,7 +100,8 @@ def notice_absences() -> None:
 
 @transaction.atomic
 def _mark_away(*, room_id: int) -> None:
-    if lock_room(room_id) and _silent_members().filter(room=room_id).update(present=False):
+    silent = _silent_members().filter(room=room_id)
+    if lock_room(room_id) and silent.update(present=False, in_view=False):
         announce(room_id)
 
 
@@ -109,6 +111,11 @@ def _forfeit(*, room_id: int) -> None:
         silent = _silent_racers().filter(round__room=room_id).order_by("player")
         for game_id in list(silent.values_list("game", flat=True)):
             games.abandon(game_id=game_id)
+
+
+@periodic("rooms.mark_racers", seconds=2)
+def mark_racers() -> None:
+    under_way.restore_marks()
 
 
 def _dead_rooms() -> QuerySet[Room]:

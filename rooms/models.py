@@ -37,6 +37,13 @@ class Finish(models.TextChoices):
     LEFT = "left"
 
 
+class CalledOff(models.TextChoices):
+    """Who did not arrive for a quick match, from one member's side."""
+
+    SELF = "self"
+    RIVAL = "rival"
+
+
 class Room(models.Model):
     """Its row is the lock for its members, its rounds and the endings of their games."""
 
@@ -53,6 +60,8 @@ class Room(models.Model):
     height = models.PositiveSmallIntegerField()
     mines = models.PositiveSmallIntegerField()
     seeking = models.BooleanField("waiting for a quick match", default=False)
+    # Set while both players of a quick match are ready and its countdown has not begun.
+    matched_at = models.DateTimeField(null=True, blank=True)
     # Goes up with every change, so that a worker can tell that it missed a broadcast.
     version = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
@@ -91,7 +100,10 @@ class Member(models.Model):
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
     ready = models.BooleanField(default=False)
     present = models.BooleanField(default=True)
+    in_view = models.BooleanField("has the room's page open and in view", default=False)
     seen_at = models.DateTimeField(default=timezone.now)
+    # Kept to tell them, until they are ready for another race.
+    called_off = models.CharField(max_length=5, choices=CalledOff, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -114,6 +126,7 @@ class Round(SteadyClockModel):
     level = models.CharField(max_length=10, choices=LEVEL_CHOICES)
     rated = models.BooleanField(default=False)
     annulled = models.BooleanField("its changes of rating are taken back", default=False)
+    called_off = models.BooleanField("a racer never arrived, so nobody is placed", default=False)
     safe_cells = models.PositiveSmallIntegerField()
     opening_cells = models.PositiveSmallIntegerField()
     starts_at = models.DateTimeField()
@@ -140,10 +153,16 @@ class Round(SteadyClockModel):
     def cells_opened(self) -> int:
         return sum(self.entrants.values_list("opened", flat=True))
 
+    @property
+    def cells_to_open(self) -> int:
+        return self.safe_cells - self.opening_cells
+
     def percent(self, opened: int) -> int:
-        """Measure progress from the opening, which everyone is given."""
-        to_open = self.safe_cells - self.opening_cells
-        return max(0, 100 * (opened - self.opening_cells) // to_open) if to_open else 100
+        """Measure progress from the opening, which everyone is given. Any cell makes it 1."""
+        if not self.cells_to_open:
+            return 100
+        gained = opened - self.opening_cells
+        return max(1, 100 * gained // self.cells_to_open) if gained > 0 else 0
 
 
 class Entrant(models.Model):
@@ -189,6 +208,11 @@ class Entrant(models.Model):
     @property
     def disqualified(self) -> bool:
         return self.standing == Standing.DISQUALIFIED
+
+    @property
+    def opened_by_moves(self) -> int:
+        """A racer's cells beyond the opening, which is what their percentage counts."""
+        return max(0, self.opened - self.round.opening_cells)
 
     @property
     def percent(self) -> int:

@@ -18,6 +18,7 @@ from rooms.coop import record_shares
 from rooms.locks import announce, lock_room
 from rooms.models import Entrant, Kind
 from rooms.modes import round_of
+from rooms.races import under_way
 from rooms.races.results import record_racer
 
 
@@ -40,6 +41,8 @@ def _review_rooms_later(player: Player) -> None:
 def hand_seats_over(*, guest: Player, into: Player) -> None:
     """Where both sit in one room, the account keeps its own seat."""
     _review_rooms_later(guest)
+    if guest.room_seats.exists():
+        under_way.mark([into])
     guest.room_seats.exclude(room__in=into.room_seats.values("room")).update(player=into)
     guest.entries.update(player=into)
     guest.rooms_created.update(creator=into)

@@ -17,7 +17,7 @@ def open_round(
     first = centre(board.width, board.height)
     played = Round(
         room=room,
-        number=room.rounds.count() + 1,
+        number=room.rounds.filter(called_off=False).count() + 1,
         kind=room.kind,
         access=room.access,
         level=room.level,

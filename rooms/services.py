@@ -1,12 +1,13 @@
 """Opening, joining, leaving and closing rooms."""
 
-from contextlib import suppress
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.services import lock_player
 from core.refusals import Refusal
 from core.text import clean_title
 from games import services as games
@@ -15,10 +16,10 @@ from games.models import CUSTOM, Style
 from rooms import codes
 from rooms.locks import announce, lock_open_room, lock_room
 from rooms.members import seating
-from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room, Round
-from rooms.races import results
+from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room
+from rooms.races import arrivals, results
 
-MOST_QUEUE_CONFLICTS = 20
+REPEAT_WITHIN = timedelta(seconds=10)
 
 
 class Field(NamedTuple):
@@ -61,29 +62,26 @@ def create_room(
     return room
 
 
-def quick_match(*, player: Player, level: Level) -> Room:
-    """Seat the player with whoever waits at this level, or make them the one who waits."""
-    for _ in range(MOST_QUEUE_CONFLICTS):
-        with suppress(IntegrityError):  # Someone else began to wait in the same instant.
-            return _match_or_wait(player, level)
-    raise Refusal("unavailable", "The queue is too busy. Try again.")
-
-
 @transaction.atomic
-def _match_or_wait(player: Player, level: Level) -> Room:
-    rooms = Room.objects.select_for_update(no_key=True)
-    if room := rooms.filter(seeking=True, level=level.key).first():
-        waiting = room.members.first()
-        if waiting and waiting.player_id == player.pk:
+def create_room_once(
+    *, player: Player, kind: str, access: str, field: Field, name: str = "", pace: str = ""
+) -> Room:
+    """A request that is repeated gets the room that the first one made, while that is as it was.
+
+    `pace` is that of the bot whose race the first request may have started there.
+    """
+    lock_player(player.pk)
+    made = player.rooms_created.filter(
+        kind=kind, access=access, closed_at=None, **field._asdict()
+    ).filter(created_at__range=(timezone.now() - REPEAT_WITHIN, timezone.now() + REPEAT_WITHIN))
+    for room in made.order_by("-pk"):
+        same_name = room.name == name if name else codes.is_made_up(room.name)
+        played = room.rounds.all()
+        if pace:
+            played = played.exclude(ended_at=None, entrants__bot_pace=pace)
+        if same_name and not played.exists() and not room.members.exclude(player=player).exists():
             return room
-        Room.objects.filter(pk=room.pk).update(seeking=False)
-        announce(room.pk)
-        if waiting and waiting.present:
-            Member.objects.create(room=room, player=player, seat=1, ready=True)
-            return room
-    return create_room(
-        player=player, kind=Kind.RACE, access=Access.QUICK, field=Field.of(level), seeking=True
-    )
+    return create_room(player=player, kind=kind, access=access, field=field, name=name)
 
 
 @transaction.atomic
@@ -129,9 +127,14 @@ def _free_seat(room: Room, player: Player, entrants: list[Entrant]) -> int:
 
 @transaction.atomic
 def leave_room(*, room_id: int, by: Player | None) -> None:
-    """A racer who leaves is out. The last to leave closes the room."""
+    """A racer who leaves is out, unless it is a quick match that has not started.
+
+    The last to leave closes the room.
+    """
     room = lock_room(room_id)
     if room and by:
+        if arrivals.is_about_to_start(room) and room.members.filter(player=by).exists():
+            arrivals.call_off(room, missing=[by.pk])
         _withdraw(room, by.pk)
         if room.members.exclude(seat=None).filter(player=by).delete()[0]:
             close_if_empty(room)
@@ -156,9 +159,11 @@ def _withdraw(room: Room, player_id: int) -> None:
 def remove_member(*, room_id: int, by: Player | None, member_id: int) -> None:
     room = lock_open_room(room_id)
     seating.check_host(room, by)
-    member = room.members.exclude(player=by).exclude(seat=None).filter(pk=member_id).first()
+    member = room.members.exclude(player=by).filter(pk=member_id).first()
     if member is None:
         raise Refusal("not_found", "That player is not one whom you can remove.")
+    if member.seat is None:
+        return
     if room.kind == Kind.RACE and room.running_round():
         raise Refusal("not_allowed", "Nobody can be removed during a race.")
     _withdraw(room, member.player_id)
@@ -171,7 +176,10 @@ def set_ready(*, room_id: int, by: Player | None, ready: bool) -> None:
     room = lock_open_room(room_id)
     member = seating.member_of(room, by)
     if room.kind == Kind.RACE and not room.running_round() and not room.seeking:
-        room.members.filter(pk=member.pk).update(ready=ready, present=True, seen_at=timezone.now())
+        room.members.filter(pk=member.pk).update(
+            ready=ready, present=True, in_view=True, seen_at=timezone.now(), called_off=""
+        )
+        arrivals.follow_readiness(room)
         announce(room.pk)
 
 
@@ -183,9 +191,10 @@ def choose_field(*, room_id: int, by: Player | None, field: Field) -> None:
     _check_field(room.kind, field)
     if room.running_round():
         raise Refusal("not_allowed", "The board can be changed between games.")
-    Room.objects.filter(pk=room.pk).update(**field._asdict())
-    room.members.update(ready=False)
-    announce(room.pk)
+    chosen = field._asdict()
+    if Room.objects.filter(pk=room.pk).exclude(**chosen).update(**chosen):
+        room.members.update(ready=False)
+        announce(room.pk)
 
 
 @transaction.atomic
@@ -196,7 +205,7 @@ def give_up(*, room_id: int, by: Player | None) -> None:
     if room.kind != Kind.COOP:
         raise Refusal("not_allowed", "A race cannot be called off. You can leave it.")
     if running := room.running_round():
-        _abandon_games(running)
+        results.abandon_games(running)
 
 
 @transaction.atomic
@@ -219,18 +228,8 @@ def close_room(*, room: Room) -> bool:
 
 def _close(room: Room) -> None:
     if running := room.running_round():
-        _abandon_games(running)
+        results.abandon_games(running)
     room.members.all().delete()
-    room.closed_at, room.seeking = timezone.now(), False
-    room.save(update_fields=["closed_at", "seeking"])
+    room.closed_at, room.seeking, room.matched_at = timezone.now(), False, None
+    room.save(update_fields=["closed_at", "seeking", "matched_at"])
     announce(room.pk)
-
-
-def _abandon_games(running: Round) -> None:
-    # In the order in which a countdown locks players, who may sit in another room as well.
-    people = running.entrants.filter(bot_pace="").order_by("player")
-    for game_id in dict.fromkeys(people.values_list("game", flat=True)):
-        if game_id:
-            games.abandon(game_id=game_id)
-    if running.kind == Kind.RACE:
-        results.conclude_if_done(running)

@@ -19,7 +19,7 @@ from rooms import codes
 from rooms.lobby.consumers import listing
 from rooms.members import admission
 from rooms.models import LONGEST_ROOM_NAME, SETTLED_AFTER, Access, Kind, Room
-from rooms.races import ratings, starting
+from rooms.races import ratings
 from rooms.races.bots import PACES
 from rooms.races.views import own_rating
 from rooms.services import Field
@@ -46,9 +46,9 @@ def _quick(visitor: Visitor, address: str, fields: Fields) -> Room:
 
 def _bot(visitor: Visitor, address: str, fields: Fields) -> Room:
     field, pace = Field.of(level_field(dict(fields))), choice_field(fields, "pace", PACES)
-    room = admission.open_room(visitor, address, kind=Kind.RACE, access=Access.PRIVATE, field=field)
-    starting.race_bot(room_id=room.pk, by=room.creator, pace=pace)
-    return room
+    return admission.open_room(
+        visitor, address, kind=Kind.RACE, access=Access.PRIVATE, field=field, pace=pace
+    )
 
 
 def _race(visitor: Visitor, address: str, fields: Fields) -> Room:

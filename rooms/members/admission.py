@@ -9,6 +9,7 @@ from games.admission import admit_player
 from games.engine import Level
 from games.views.play import DEFAULTS, read_choice
 from rooms import services
+from rooms.members.quick_match import quick_match
 from rooms.models import Room
 from rooms.races import starting
 from rooms.services import Field
@@ -40,18 +41,29 @@ def _spend(what: str, visitor: Visitor, address: str, limit: int) -> None:
 
 
 def open_room(
-    visitor: Visitor, address: str, *, kind: str, access: str, field: Field, name: str = ""
+    visitor: Visitor,
+    address: str,
+    *,
+    kind: str,
+    access: str,
+    field: Field,
+    name: str = "",
+    pace: str = "",
 ) -> Room:
+    """With a `pace`, a race with that bot starts at once."""
     _spend("new rooms", visitor, address, ROOMS_A_VISITOR)
     player = admit_player(visitor, address)
-    return services.create_room(player=player, kind=kind, access=access, field=field, name=name)
-
-
-def seek_rival(visitor: Visitor, address: str, level: Level) -> Room:
-    _spend("quick matches", visitor, address, SEARCHES_A_VISITOR)
-    room = services.quick_match(player=admit_player(visitor, address), level=level)
-    starting.start_race_if_ready(room_id=room.pk)
+    room = services.create_room_once(
+        player=player, kind=kind, access=access, field=field, name=name, pace=pace
+    )
+    if pace:
+        starting.race_bot(room_id=room.pk, by=player, pace=pace)
     return room
+
+
+def seek_rival(visitor: Visitor, address: str, level: Level, leaving: int | None = None) -> Room:
+    _spend("quick matches", visitor, address, SEARCHES_A_VISITOR)
+    return quick_match(player=admit_player(visitor, address), level=level, leaving=leaving)
 
 
 def take_seat(visitor: Visitor, address: str, room_id: int) -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.visitors import Visitor, find_player
 from rooms.locks import announce, lock_room
-from rooms.models import Member, Uptime
+from rooms.models import Access, Member, Uptime
 
 AWAY_AFTER = timedelta(seconds=12)
 # Long enough for a reload, or for the heartbeat of the player's other tab.
@@ -23,21 +23,41 @@ def note_heartbeats(member_ids: Collection[int]) -> None:
 
 
 @transaction.atomic
-def arrive(*, room_id: int, visitor: Visitor) -> None:
-    if (player := find_player(visitor)) and (room := lock_room(room_id)):
-        member = room.members.exclude(seat=None).filter(player=player)
-        member.update(seen_at=timezone.now())
-        if member.filter(present=False).update(present=True):
+def arrive(*, room_id: int, visitor: Visitor, in_view: bool) -> Member | None:
+    """Note an open page, and return its visitor's seat. A hidden one says nothing of other tabs."""
+    if not ((player := find_player(visitor)) and (room := lock_room(room_id))):
+        return None
+    if member := room.members.exclude(seat=None).filter(player=player).first():
+        is_news = not member.present or (in_view and not member.in_view)
+        member.present, member.seen_at = True, timezone.now()
+        member.in_view |= in_view
+        member.save(update_fields=["present", "in_view", "seen_at"])
+        if is_news:
             announce(room.pk)
+    return member
 
 
 @transaction.atomic
-def depart(*, room_id: int, member_id: int) -> None:
-    """Note that a socket closed. Nobody is matched with a seeker who may have gone."""
+def look_away(*, room_id: int, member_id: int) -> None:
+    """Note that none of a member's pages is in view."""
+    if lock_room(room_id) and Member.objects.filter(pk=member_id, in_view=True).update(
+        in_view=False
+    ):
+        announce(room_id)
+
+
+@transaction.atomic
+def depart(*, room_id: int, member_id: int, dropped: bool) -> None:
+    """Note that a member's last socket closed.
+
+    A seeker whose link has `dropped` is likely to be back. Nobody is matched with one who has gone.
+    """
     if room := lock_room(room_id):
         member = room.members.filter(pk=member_id)
-        member.update(seen_at=timezone.now() - AWAY_AFTER + AWAY_AFTER_CLOSING)
-        if room.seeking and member.update(present=False):
+        member.update(in_view=False, seen_at=timezone.now() - AWAY_AFTER + AWAY_AFTER_CLOSING)
+        if room.seeking and not dropped:
+            member.update(present=False)
+        if room.access == Access.QUICK:
             announce(room.pk)
 
 

@@ -43,7 +43,7 @@ def all_are_ready(members: Sequence[Member]) -> bool:
 def may_start_early(room: Room, members: Sequence[Member], member: Member) -> bool:
     """The host need not wait for everyone, and a majority need not wait for an idle host."""
     ready = ready_racers(members)
-    if member not in ready or len(ready) < LEAST_RACERS:
+    if room.access == Access.QUICK or member not in ready or len(ready) < LEAST_RACERS:
         return False
     return member == host_of(room, members) or 2 * len(ready) > sum(m.present for m in members)
 

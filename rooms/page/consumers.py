@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
+from urllib.parse import parse_qs
 
 from django.urls import reverse
 
@@ -17,6 +18,7 @@ from games.dealing import centre, lay_mines
 from games.modes.classic import level_field
 from rooms import codes, coop, services
 from rooms.members import admission, presence
+from rooms.models import Member
 from rooms.page import feeds
 from rooms.races import starting
 from rooms.races.bots import PACES
@@ -34,34 +36,50 @@ def _as(visitor: Visitor, service: Callable[..., T]) -> T:
 class RoomConsumer(VisitorConsumer):
     accepts = (
         *("sit", "leave", "ready", "unready", "start", "deal", "bot", "field"),
-        *("remove", "give_up", "quick", "ping"),
+        *("remove", "give_up", "quick", "visible", "hidden", "ping"),
     )
     feed: feeds.RoomFeed | None = None
     room_id = 0
+    in_view = True
+    _seat: Member | None = None
 
     async def opened(self) -> None:
         self._actions = TokenBucket(rate=ACTIONS_A_SECOND, burst=ACTION_BURST)
+        self.in_view = parse_qs(self.scope["query_string"].decode("latin-1")).get("hidden") != ["1"]
         await super().opened()
         code = self.scope["url_route"]["kwargs"]["code"]
         room = await pools.admission.run(codes.find_room, code, address=self.address)
         self.room_id, self.feed = room.pk, feeds.enter(room.pk, self)
-        await pools.admission.run(presence.arrive, room_id=room.pk, visitor=self.visitor)
+        await self._arrive()
 
     async def closed(self) -> None:
         if feed := self.feed:
-            member = feed.member(self)
+            member = self._member()
             feeds.leave(feed, self)
-            if member and not any(other.visitor == self.visitor for other in feed.sockets):
+            if member and not self._own_pages():
+                # A page says that it is hidden as it unloads, and a lost link says nothing.
                 await pools.admission.run(
-                    presence.depart, room_id=feed.room_id, member_id=member.pk
+                    presence.depart, room_id=self.room_id, member_id=member.pk, dropped=self.in_view
                 )
+            elif member and self.in_view:
+                await self._look_away(member)
 
     async def on_ping(self, message: Message) -> None:
         await super().on_ping(message)
-        if self.feed and (member := self.feed.member(self)) and not member.present:
-            await pools.admission.run(
-                presence.arrive, room_id=self.feed.room_id, visitor=self.visitor
-            )
+        member = self.feed.member(self) if self.feed else None
+        if member and (not member.present or (self.in_view and not member.in_view)):
+            await self._arrive()
+
+    async def on_visible(self, message: Message) -> None:
+        self.in_view = True
+        self._spend()
+        await self._arrive()
+
+    async def on_hidden(self, message: Message) -> None:
+        self.in_view = False
+        self._spend()
+        if member := self._member():
+            await self._look_away(member)
 
     async def on_sit(self, message: Message) -> None:
         self._spend()
@@ -103,10 +121,29 @@ class RoomConsumer(VisitorConsumer):
     async def on_quick(self, message: Message) -> None:
         level = level_field(message)
         self._spend()
-        room = await pools.admission.run(admission.seek_rival, self.visitor, self.address, level)
-        if room.pk != self.room_id:
-            await self._call(services.leave_room)
+        room = await pools.admission.run(
+            admission.seek_rival, self.visitor, self.address, level, leaving=self.room_id
+        )
         self.reply({"type": "goto", "url": room.get_absolute_url()})
+
+    def _member(self) -> Member | None:
+        """The feed knows the latest, but not before its first drawing."""
+        return self.feed.member(self) if self.feed and self.feed.state else self._seat
+
+    def _own_pages(self) -> list[feeds.RoomPage]:
+        pages = self.feed.sockets if self.feed else ()
+        return [page for page in pages if page.visitor == self.visitor]
+
+    async def _arrive(self) -> None:
+        self._seat = await pools.admission.run(
+            presence.arrive, room_id=self.room_id, visitor=self.visitor, in_view=self.in_view
+        )
+        if self._seat and self._seat.ready and self._seat.in_view:
+            await pools.admission.run(starting.start_race_if_ready, room_id=self.room_id)
+
+    async def _look_away(self, member: Member) -> None:
+        if not any(page.in_view for page in self._own_pages()):
+            await pools.admission.run(presence.look_away, room_id=self.room_id, member_id=member.pk)
 
     def _spend(self) -> None:
         if self.feed is None:

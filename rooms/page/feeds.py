@@ -30,6 +30,7 @@ class RoomPage(Protocol):
 
     visitor: Visitor
     heard_at: float
+    in_view: bool
 
     def post(self, text: str) -> None: ...
 

@@ -13,6 +13,7 @@ from games.services import MILLISECOND
 from rooms.members import seating
 from rooms.models import Access, Entrant, Kind, Member, Rating, Room
 from rooms.page import wording
+from rooms.races import arrivals
 from rooms.races.bots import PACES
 from rooms.races.deadlines import TIME_LIMITS
 
@@ -55,7 +56,10 @@ class RoomState:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.members = seating.seated(room)
-        self.round = room.rounds.order_by("number").last()
+        removed = room.members.filter(seat=None).select_related("player")
+        self.removed = {member.player.key for member in removed}
+        self.awaited = arrivals.awaited(room, self.members) if room.matched_at else []
+        self.round = room.rounds.filter(called_off=False).order_by("number").last()
         entrants = self.round.entrants.select_related("player__user") if self.round else ()
         self.entrants = list(entrants)
         self.running = self.round is not None and self.round.ended_at is None
@@ -91,13 +95,19 @@ class RoomState:
 
     @cached_property
     def keys(self) -> set[str | None]:
-        return {row.key for row in self.rows}
+        return {*self.removed, *(row.key for row in self.rows)}
 
     def row_of(self, key: str | None) -> Row | None:
         return next((row for row in self.rows if key and row.key == key), None)
 
     def is_alone(self, row: Row) -> bool:
         return row.member is not None and seating.is_alone(self.members, row.member)
+
+    def lost_place_in_queue(self, member: Member | None) -> bool:
+        """Say whether somebody came while this seeker was away, and waits in their place."""
+        room = self.room
+        is_idle = not (room.seeking or room.matched_at or self.round)
+        return room.access == Access.QUICK and is_idle and member is not None and member.ready
 
     def timing(self) -> Message:
         """The part of a message that changes with the clock alone."""
@@ -125,7 +135,13 @@ class RoomState:
             "rows": self.rows,
             "lanes": [(row, wording.lane(self, row, me)) for row in self.rows],
             "subtitle": wording.subtitle(self),
+            "title": wording.title(room),
             "headline": wording.headline(self, me),
+            "note": wording.note(self, me),
+            "removed": key in self.removed,
+            "awaited": self.awaited,
+            "is_awaited": member in self.awaited,
+            "resumes_search": self.lost_place_in_queue(member),
             "me": me,
             "member": member,
             "is_race": is_race,

@@ -10,6 +10,7 @@ from core.addresses import client_address
 from core.refusals import Refusal
 from rooms import codes
 from rooms.models import Kind
+from rooms.page import wording
 from rooms.page.state import RoomState
 
 
@@ -28,8 +29,11 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     page = {**state.page_for(visitor_of(request).key), **state.timing()}
     config = {**page["field"], "firstClick": False, "pause": False, "hints": room.kind == Kind.COOP}
     first = {name: value for name, value in page.items() if name != "parts"}
-    return render(
-        request,
-        "rooms/room.html",
-        {"room": room, "parts": page["parts"], "first": first, "config": config},
-    )
+    context = {
+        "room": room,
+        "title": wording.title(room),
+        "parts": page["parts"],
+        "first": first,
+        "config": config,
+    }
+    return render(request, "rooms/room.html", context)

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from rooms.models import Access, Kind
+from games.models import Standing
+from rooms.models import Access, CalledOff, Kind, Room
+from rooms.races.deadlines import ARRIVE_WITHIN
 
 if TYPE_CHECKING:
     from rooms.page.state import RoomState, Row
@@ -16,6 +18,12 @@ class Lane(NamedTuple):
     may_report: bool
 
 
+def title(room: Room) -> str:
+    if room.access == Access.QUICK:
+        return "Quick match"
+    return f"{room.name}, a {room.get_kind_display().lower()} room"
+
+
 def subtitle(state: "RoomState") -> str:
     room = state.room
     if room.kind != Kind.RACE:
@@ -24,10 +32,17 @@ def subtitle(state: "RoomState") -> str:
         return f"{room.get_access_display()} race"
     if state.round is None:
         return "Head to head"
-    return "Rated" if state.round.rated else "Unrated"
+    return "Rated" if state.round.rated and not state.round.annulled else "Unrated"
 
 
 def headline(state: "RoomState", me: "Row | None") -> str:
+    member = me.member if me else None
+    if member and state.awaited:
+        if member in state.awaited:
+            return "Your rival is waiting"
+        return f"Waiting for {state.awaited[0].player.name}"
+    if member and member.called_off:
+        return "Called off"
     if state.round is None:
         return _before_the_first_round(state, me)
     if state.room.kind != Kind.RACE:
@@ -37,6 +52,8 @@ def headline(state: "RoomState", me: "Row | None") -> str:
     entrant = me.entrant if me else None
     if state.running:
         if entrant and entrant.finish:
+            if entrant.disqualified:
+                return "You are out"
             return "You cleared it!" if entrant.finish == "cleared" else "You are out"
         return "Somebody is home" if state.cleared else f"Race {state.round.number}"
     winners = [one for one in state.entrants if one.place == 1]
@@ -45,10 +62,29 @@ def headline(state: "RoomState", me: "Row | None") -> str:
     return "You win!" if winners[0] == entrant else f"{winners[0].name} wins"
 
 
+def note(state: "RoomState", me: "Row | None") -> str:
+    """Return what the headline leaves unexplained."""
+    member = me.member if me else None
+    if member and state.awaited:
+        return (
+            "The race starts when you are both looking at this page. "
+            f"It is called off if that takes more than {ARRIVE_WITHIN.seconds} seconds."
+        )
+    if member and member.called_off:
+        who = "You were" if member.called_off == CalledOff.SELF else "Your rival was"
+        return f"{who} not there for the start, so the race does not count and no rating changes."
+    if state.round and state.round.annulled:
+        if any(entrant.disqualified for entrant in state.entrants):
+            return "The winning game was disqualified, so the race is unrated."
+        if any(entrant.standing == Standing.HELD for entrant in state.entrants):
+            return "The winning game is held for review. The race is unrated unless it is cleared."
+    return ""
+
+
 def _before_the_first_round(state: "RoomState", me: "Row | None") -> str:
     room = state.room
     is_quick, is_race = room.access == Access.QUICK, room.kind == Kind.RACE
-    if room.seeking:
+    if room.seeking or state.lost_place_in_queue(me.member if me else None):
         return "Looking for a rival"
     if me is None or me.member is None:
         return "Somebody else’s match" if is_quick else "You are invited"
@@ -75,11 +111,13 @@ def _status(state: "RoomState", row: "Row") -> str:
     member, room = row.member, state.room
     if member is None:
         return "" if row.entrant and row.entrant.bot_pace else "Gone"
+    if member in state.awaited:
+        return "Not here yet"
     if not member.present:
         return "Away"
     if state.running and row.entrant is None:
         return "Next race"
-    if room.seeking:
+    if room.seeking or state.lost_place_in_queue(member):
         return ""
     if member.ready:
         return "Ready"

@@ -3,8 +3,10 @@
 from datetime import timedelta
 
 COUNTDOWN = timedelta(seconds=3)
-# Whoever completes a quick match still has a page to load.
+# A seeker does not know when their rival will come.
 QUICK_COUNTDOWN = timedelta(seconds=5)
+# How long a quick match waits for both players to have its page in view.
+ARRIVE_WITHIN = timedelta(seconds=15)
 TIME_LIMITS = {
     "easy": timedelta(minutes=3),
     "medium": timedelta(minutes=8),

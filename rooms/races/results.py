@@ -37,6 +37,16 @@ def record_racer(race: Round, game: Game) -> None:
     conclude_if_done(race)
 
 
+def abandon_games(running: Round) -> None:
+    # In the order in which a countdown locks players, who may sit in another room as well.
+    people = running.entrants.filter(bot_pace="").order_by("player")
+    for game_id in dict.fromkeys(people.values_list("game", flat=True)):
+        if game_id:
+            services.abandon(game_id=game_id)
+    if running.kind == Kind.RACE:
+        conclude_if_done(running)
+
+
 def conclude_if_done(race: Round) -> None:
     race.entrants.filter(finish="", game=None).update(finish=Finish.LEFT)  # Deleted with a player.
     racing = list(race.entrants.filter(finish=""))
@@ -80,6 +90,8 @@ def _conclude(race: Round) -> None:
 
 def _settle(race: Round, entrants: list[Entrant]) -> None:
     """Place a finished race. Its ratings count only while its winner's game does."""
+    if race.called_off:
+        return
     _place(entrants, _as_ruled)
     Entrant.objects.bulk_update(entrants, ["place", "points"])
     if race.rated:
@@ -100,7 +112,7 @@ def follow_ruling(*, game: Game) -> None:
         entered.update(standing=game.standing)
         if race.ended_at:
             _settle(race, list(race.entrants.all()))
-            transaction.on_commit(partial(announce, race.room_id), robust=True)
+        transaction.on_commit(partial(announce, race.room_id), robust=True)
 
 
 def play_bot(race: Round, bot: Entrant, *, until_ms: int) -> None:

@@ -19,7 +19,7 @@ from games.services import start_game
 from rooms.locks import lock_room
 from rooms.members import seating
 from rooms.models import Access, Entrant, Kind, Member, Rating, Room, Round
-from rooms.races import bots, ratings
+from rooms.races import arrivals, bots, ratings, under_way
 from rooms.races.deadlines import COUNTDOWN, QUICK_COUNTDOWN
 from rooms.rounds import open_round
 
@@ -28,7 +28,8 @@ Lineup = Callable[[Room, list[Member]], list[Member]]
 
 def start_race_if_ready(*, room_id: int) -> Round | None:
     def everyone(room: Room, members: list[Member]) -> list[Member]:
-        return seating.ready_racers(members) if seating.all_are_ready(members) else []
+        may_start = seating.all_are_ready(members) and not arrivals.awaited(room, members)
+        return seating.ready_racers(members) if may_start else []
 
     return _start_race(room_id, everyone)
 
@@ -103,6 +104,7 @@ def _count_down(
         game = start_game(player=None, deal=deal, started_at=starts_at)
         seat = 0 if racers[0].seat else 1
         Entrant.objects.create(round=race, game=game, seat=seat, bot_pace=pace, bot_plan=plan)
-    room.members.update(ready=False)
-    Room.objects.filter(pk=room.pk).update(seeking=False)
+    room.members.update(ready=False, called_off="")
+    Room.objects.filter(pk=room.pk).update(seeking=False, matched_at=None)
+    under_way.mark(players)
     return race

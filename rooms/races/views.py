@@ -1,4 +1,4 @@
-"""The ladder of ratings."""
+"""The ladder of ratings, and the notice of a race under way."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import player_of
 from rooms.models import SETTLED_AFTER, Rating
-from rooms.races import ratings
+from rooms.races import ratings, under_way
 
 LADDER_PAGE = 50
 
@@ -31,3 +31,14 @@ def ladder(request: HttpRequest) -> HttpResponse:
         "settled_after": SETTLED_AFTER,
     }
     return render(request, "rooms/ladder.html", context)
+
+
+@never_cache
+@require_safe
+def race_under_way(request: HttpRequest) -> HttpResponse:
+    """Redraw the notice for an open page. 204 while it is still the one that is `shown`."""
+    here = request.GET.get("here", "")
+    race = under_way.race_of(request, but=here)
+    if request.GET.get("shown") == (race.key if race else ""):
+        return HttpResponse(status=204)
+    return render(request, "rooms/_race_notice.html", {"race": race, "here": here})

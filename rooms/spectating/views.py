@@ -80,7 +80,10 @@ def watch(request: HttpRequest, game_id: UUID) -> HttpResponse:
 @never_cache
 @require_safe
 def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    """Offer the next game of the same player, or co-op room. 204 until there is one."""
+    """Offer the latest game of the same player, or co-op room, while it runs.
+
+    204 while the page's offer, which is the game that is `shown` or none, still holds.
+    """
     game, _ = visible_game(request, game_id, needs=Sight.NOTHING)
     viewer = player_of(request)
     later = _live_games().filter(started_at__gt=game.started_at)
@@ -89,6 +92,8 @@ def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
     else:
         later = later.filter(entrants__round__room__rounds__entrants__game=game)
     following = later.first()
-    if following is None or Sight.NOTHING in (sight(viewer, game), sight(viewer, following)):
+    if following and Sight.NOTHING in (sight(viewer, game), sight(viewer, following)):
+        following = None
+    if request.GET.get("shown", "") == (str(following.pk) if following else ""):
         return HttpResponse(status=204)
-    return render(request, "rooms/_next_game.html", {"game": following})
+    return render(request, "rooms/_next_game.html", {"game": game, "following": following})

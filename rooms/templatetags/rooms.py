@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from accounts.models import Player
 from games.models import CUSTOM, Game
 from rooms.models import Entrant, Kind, Rating
+from rooms.races import under_way
 
 register = template.Library()
 
@@ -25,6 +26,17 @@ def mode_and_board(game: Game) -> str:
     else:
         board = game.get_level_display()
     return " · ".join(filter(None, (mode, board, game.get_style_display())))
+
+
+@register.inclusion_tag("rooms/_race_notice.html", takes_context=True)
+def race_notice(context: template.Context) -> dict[str, Any]:
+    """An error page may be drawn without a request, or before it has a visitor."""
+    request = context.get("request")
+    if request is None or not hasattr(request, "visitor"):
+        return {}
+    route = request.resolver_match
+    here = route.kwargs["code"] if route and route.view_name == "rooms:room" else ""
+    return {"race": under_way.race_of(request, but=here), "here": here}
 
 
 @register.simple_tag

@@ -3,9 +3,11 @@ import re
 from playwright.sync_api import expect
 
 from games.engine.log import Playthrough
+from moderation.services import disqualify
+from rooms import services
 from rooms.models import Rating, Room
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
-from tests.browser.helpers.pages import press
+from tests.browser.helpers.pages import button, press
 from tests.browser.helpers.rooms import enter, expect_headline, lane, under_way
 from tests.browser.helpers.table import (
     cells_with,
@@ -16,6 +18,7 @@ from tests.browser.helpers.table import (
     view_of,
     win_by_clicking,
 )
+from tests.games.support import make_player
 from tests.rooms.support import make_players, make_room, places, quick_room, run_race
 from tests.support.waiting import wait_until
 
@@ -116,10 +119,18 @@ def test_the_lobby_shows_a_seeker_and_their_match_is_rated(new_page):
     win_by_clicking(ada)
     gain = Rating.objects.get(player__user__username="ada").points - 1500
     expect(lane(bob, "ada")).to_contain_text(f"+{gain}")
+    won = stored_game(ada)
     for path in ("/races/ladder/", "/players/ada/"):
         ada.goto(path)
         expect(ada.locator("main")).to_contain_text(f"{1500 + gain}?")
         assert_accessible(ada)
+
+    expect(bob.locator("[data-place]")).to_contain_text("2nd of 2")
+    moderator = make_player("mona", is_staff=True, is_superuser=True).user
+    disqualify(game=won, by=moderator, reason="A solver.")
+    expect_headline(bob, "You win!")
+    expect(bob.locator("[data-place]")).to_have_text("1st of 2 in the race. Unrated")
+    expect(bob.locator(".room-title")).to_contain_text("Unrated")
 
 
 def test_a_lone_guest_on_a_phone_races_a_labelled_bot(new_page):
@@ -160,18 +171,24 @@ def test_a_race_outlives_a_killed_server_without_a_reload(new_page, make_site):
 
 
 def test_the_host_changes_the_level_and_removes_a_player(new_page):
-    ada_player, bob_player = make_players("ada", "bob")
+    ada_player, bob_player, cyd_player = make_players("ada", "bob", "cyd")
     room = make_room(ada_player, bob_player, access="open")
     ada, bob = enter(new_page, room, ada_player), enter(new_page, room, bob_player)
     ada.get_by_text("Host’s tools").click()
     ada.get_by_label("Level").select_option("hard")
+    services.join_room(room_id=room.pk, player=cyd_player)
+    services.rename_room(room=room, name="Friday club")
+    expect(button(ada, "Remove cyd")).to_be_visible()
+    expect(ada.get_by_label("Level")).to_have_value("hard")
+    expect(ada.locator("h1")).to_have_text("Friday club")
+    expect(ada).to_have_title("Friday club, a race room · Beaconfield")
+    services.leave_room(room_id=room.pk, by=cyd_player)
     press(ada, "Change the board")
     expect(bob.locator(".room-head")).to_contain_text("30 × 16, 99 mines")
     assert_accessible(ada)
     ada.once("dialog", lambda dialog: dialog.accept())
     press(ada, "Remove bob")
-    press(bob, "Join the race")
-    expect(bob.locator(".room-trouble")).to_have_text("The host has removed you from this room.")
+    expect_headline(bob, "The host has removed you from this room")
     press(ada, "Leave")
     ada.wait_for_url("**/races/")
     expect_headline(bob, "This room has closed")

@@ -11,12 +11,15 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from accounts.models import Player
-from accounts.visitors import GUEST_COOKIE, sign_guest_key
+from accounts.visitors import GUEST_COOKIE, Visitor, sign_guest_key
 from games.engine import LEVELS, Board
 from games.engine.log import Entry, Kind
 from games.models import Game, Move
 from rooms import coop, services
+from rooms.members import presence
+from rooms.members.quick_match import quick_match
 from rooms.models import Entrant, Round, Uptime
+from rooms.page.state import RoomState
 from rooms.races import starting
 from rooms.services import Field
 from tests.games.support import level_board, make_player, winning_cells
@@ -48,7 +51,21 @@ def make_room(host, *others, kind="race", access="private", field=None, name="")
 
 
 def quick_room(*players):
-    return [services.quick_match(player=player, level=EASY) for player in players][-1]
+    return [quick_match(player=player, level=EASY) for player in players][-1]
+
+
+def look_at(room, *players):
+    """Have the room's page in view for these players, as their sockets would."""
+    for player in players:
+        visitor = Visitor(player.user_id, player.guest_key)
+        presence.arrive(room_id=room.pk, visitor=visitor, in_view=True)
+    return starting.start_race_if_ready(room_id=room.pk)
+
+
+def shown_to(room, player):
+    """Return the words on the room's page."""
+    room.refresh_from_db()
+    return words("".join(RoomState(room).page_for(player.key)["parts"].values()))
 
 
 def count_down(room):
@@ -144,7 +161,8 @@ class RoomClient:
 
 
 @contextmanager
-def in_room(site, room, who):
+def in_room(site, room, who, query=""):
     cookies = who if isinstance(who, dict) else cookies_of(who)
-    with site.connect(f"/ws/races/{getattr(room, 'code', room)}/", cookies=cookies) as socket:
+    path = f"/ws/races/{getattr(room, 'code', room)}/{query}"
+    with site.connect(path, cookies=cookies) as socket:
         yield RoomClient(socket)

@@ -10,11 +10,12 @@ from django.db import connection
 from games.engine.log import Entry, Kind
 from games.engine.packing import unpack_log
 from games.services import finish
-from rooms import jobs
+from rooms import jobs, services
 from rooms.models import Entrant, Rating, Room, Round
 from rooms.races import starting
 from tests.games.support import playing, winning_cells
 from tests.rooms.support import (
+    EASY,
     age,
     count_down,
     game_of,
@@ -170,6 +171,7 @@ def test_endings_that_collide_rate_a_race_once(transactional_db):
 @pytest.mark.postgres
 def test_workers_that_see_everyone_ready_start_one_race(transactional_db):
     room = quick_room(make_guest(), make_guest())
+    room.members.update(in_view=True)
     at_once(*[lambda: starting.start_race_if_ready(room_id=room.pk)] * 3)
     assert Round.objects.get().entrants.count() == 2
 
@@ -179,3 +181,19 @@ def test_seekers_who_arrive_together_are_all_paired(transactional_db):
     guests = [make_guest() for _ in range(4)]
     at_once(*[lambda guest=guest: quick_room(guest) for guest in guests])
     assert [room.members.count() for room in Room.objects.all()] == [2, 2]
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("somebody_waits", [True, False])
+def test_one_players_searches_sent_together_lead_to_one_room(transactional_db, somebody_waits):
+    ada, bob = make_players("ada", "bob")
+    if somebody_waits:
+        quick_room(bob)
+    assert set(at_once(*[lambda: quick_room(ada)] * 4)) == {Room.objects.get()}
+
+
+@pytest.mark.postgres
+def test_requests_for_a_room_sent_together_make_one(transactional_db):
+    fields = {"kind": "race", "access": "open", "field": services.Field.of(EASY)}
+    create = partial(services.create_room_once, player=make_guest(), **fields)
+    assert set(at_once(*[create] * 4)) == {Room.objects.get()}

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import FOR_GOOD, Player
 from games.models import Game
 from rooms import codes
-from rooms.models import Rating, Room
+from rooms.models import Rating, Room, Round
 from tests.games.support import lose, make_player, start, win
 from tests.rooms.support import (
     deal_coop,
@@ -17,6 +17,7 @@ from tests.rooms.support import (
     make_players,
     make_room,
     run_race,
+    shown_to,
     words,
 )
 from tests.stats.support import start_daily
@@ -94,6 +95,40 @@ def test_a_level_goes_by_either_name_in_any_case(client):
     assert list(made) == [(99, "no-guess"), (40, "classic")]
 
 
+@pytest.mark.parametrize(
+    ("fields", "races"),
+    [
+        (NEW_RACE, 0),
+        (NEW_RACE | {"name": " Friday  club", "access": "open"}, 0),
+        (NEW_COOP, 0),
+        ({"do": "bot", "level": "easy", "pace": "gentle"}, 1),
+        ({"do": "quick", "level": "easy"}, 0),
+    ],
+)
+def test_a_form_sent_twice_leads_to_one_room(client, fields, races):
+    first, second = (client.post("/races/", fields).url for _ in range(2))
+    assert first == second == Room.objects.get().get_absolute_url()
+    assert Round.objects.count() == races
+
+
+def test_a_different_or_later_request_gets_a_room_of_its_own(client):
+    for fields in ({"name": "Friday"}, {}, {"name": "Monday"}, {"level": "hard"}):
+        client.post("/races/", NEW_RACE | fields)
+    Room.objects.update(created_at=timezone.now() - timedelta(seconds=11))
+    client.post("/races/", NEW_RACE)
+    assert Room.objects.count() == 5
+
+
+def test_a_racers_percentage_and_cells_both_leave_the_opening_out():
+    ada, bob = make_players("ada", "bob")
+    race = run_race(make_room(ada, bob))
+    lose(game_of(race, ada))
+    lose(game_of(race, bob))
+    closed = 71 - race.opening_cells
+    assert f"0% Hit a mine, with 0 of {closed} cells opened" in shown_to(race.room, ada)
+    assert Round(safe_cells=381, opening_cells=40).percent(41) == 1
+
+
 def test_the_eleventh_room_in_ten_minutes_is_refused(client):
     assert [client.post("/races/", NEW_RACE).status_code for _ in range(11)] == [302] * 10 + [429]
 
@@ -169,3 +204,14 @@ def test_the_next_game_is_offered_only_if_it_may_be_watched(client):
     start_daily(ada)
     assert client.get(path).status_code == 204
     assert str(start(ada).pk) in client.get(path).text
+
+
+def test_the_offer_of_the_next_game_follows_the_player_and_goes_when_they_stop(client):
+    (ada,) = make_players("ada")
+    path = f"/watch/{lose(start(ada)).pk}/next/"
+    second = start(ada)
+    assert client.get(path, {"shown": second.pk}).status_code == 204
+    withdrawn = client.get(path, {"shown": lose(second).pk})
+    assert (withdrawn.status_code, words(withdrawn.text)) == (200, "")
+    third = start(ada)
+    assert f'href="/watch/{third.pk}/"' in client.get(path, {"shown": second.pk}).text

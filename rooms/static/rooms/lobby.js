@@ -1,5 +1,5 @@
 import { openSocket } from "../core/socket.js";
-import { betweenClicks, swap } from "./parts.js";
+import { betweenClicks, swap } from "../core/swap.js";
 
 const list = document.querySelector("[data-lobby]");
 const whenFree = betweenClicks(list);

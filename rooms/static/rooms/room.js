@@ -1,12 +1,12 @@
 // A room's page: its socket says what to show, and which game the table should follow.
 
 import { openSocket } from "../core/socket.js";
+import { betweenClicks, swap } from "../core/swap.js";
 import { pagePreferences } from "../games/board.js";
 import { copyText } from "../games/panel.js";
 import { playSound } from "../games/sound.js";
 import { tableOf } from "../games/table.js";
 import { showProgress, showTimeLeft } from "./lanes.js";
-import { betweenClicks, swap } from "./parts.js";
 
 const TICK_MS = 100;
 const JOIN_AGAIN_MS = 500;
@@ -23,7 +23,9 @@ const parts = {};
 for (const part of root.querySelectorAll("[data-room]")) parts[part.dataset.room] = part;
 const table = tableOf();
 const whenFree = betweenClicks(root);
-const title = document.title;
+const isQuick = root.dataset.access === "quick";
+const titleSuffix = document.title.slice(document.title.lastIndexOf(" · "));
+const otherTabs = new BroadcastChannel("race-under-way");
 
 let room = null;
 let heardAt = 0;
@@ -32,9 +34,20 @@ let progress = null;
 let staged = "";
 let count = 0;
 let unsent = null;
+// What the result card was fetched for.
+let result = null;
+let awaited = false;
+let needed = false;
+let resumed = false;
 
-const socket = openSocket(`/ws/races/${root.dataset.code}/`, {
+// Before the socket's own listener closes it. The server tells leaving from a lost link by this.
+if (isQuick) addEventListener("pagehide", () => socket.send({ type: "hidden" }));
+
+// A quick match starts only while both of its pages are in view.
+const socket = openSocket(`/ws/races/${root.dataset.code}/${isQuick ? "?hidden=1" : ""}`, {
   onOpen() {
+    resumed = false;
+    if (isQuick && !document.hidden) socket.send({ type: "visible" });
     if (unsent) send(unsent);
   },
   onMessage(message) {
@@ -65,7 +78,7 @@ function showRoom(next) {
   root.dataset.round = room.round;
   root.dataset.board = Boolean(room.game);
   root.dataset.racing = room.racing;
-  root.classList.toggle("broad", room.field.width > BROAD_CELLS);
+  document.body.classList.toggle("broad", room.field.width > BROAD_CELLS);
   stage();
   tick();
   whenFree(drawParts);
@@ -79,11 +92,48 @@ function holdButtons() {
 
 function drawParts() {
   for (const [name, html] of Object.entries(room.parts ?? {})) swap(parts[name], html);
-  const news = parts.panel.querySelector("[data-news]").textContent.trim();
+  const lines = [...parts.panel.querySelectorAll("[data-news], [data-note]")];
+  const news = lines.map((line) => line.textContent.trim()).join(". ");
   if (parts.news.textContent !== news) parts.news.textContent = news;
   drawLanes();
   tick();
   if (room.phase === "countdown") table.board.refit();
+  followRulings();
+  callPlayer();
+  resumeSearch();
+  showTitle();
+}
+
+function followRulings() {
+  const next = parts.panel.querySelector("[data-result]")?.dataset.result;
+  if (result !== null && next !== result) table.showResult();
+  result = next;
+}
+
+/** The player may be in another tab: tell them here by ear, and there by that page's notice. */
+function callPlayer() {
+  const isAwaited = Boolean(parts.panel.querySelector("[data-awaited]"));
+  if (isAwaited && !awaited && document.hidden) chime("hint");
+  const isNeeded = isAwaited || (room.racing && root.dataset.kind === "race");
+  if (isNeeded !== needed || isAwaited !== awaited) otherTabs.postMessage("");
+  [awaited, needed] = [isAwaited, isNeeded];
+}
+
+/** A seeker who was away when somebody came has lost their place, and asks again. */
+function resumeSearch() {
+  const button = parts.panel.querySelector("[data-resume]");
+  if (!button || resumed || document.hidden) return;
+  resumed = socket.send({ type: "quick", level: button.dataset.level });
+}
+
+function showTitle() {
+  const { title } = parts.head.querySelector("[data-title]").dataset;
+  const call = awaited && document.hidden ? "Your rival is waiting! " : "";
+  document.title = `${count ? `${count}… ` : call}${title}${titleSuffix}`;
+}
+
+function chime(kind) {
+  if (pagePreferences().sound) playSound({ kind, cells: [0] });
 }
 
 function drawLanes() {
@@ -123,12 +173,12 @@ function tick() {
   const seconds = counting ? Math.max(1, Math.ceil((room.starts_in_ms - passed) / 1000)) : 0;
   if (seconds === count) return;
   count = seconds;
-  document.title = count ? `${count}… ${title}` : title;
+  showTitle();
   if (count) {
     table.configure({ veil: { title: String(count), text: "Get ready" } });
     table.board.announce(String(count));
   } else table.configure({ veil: { title: "" } });
-  if (pagePreferences().sound) playSound({ kind: count ? "mark" : "hint", cells: [0] });
+  chime(count ? "mark" : "hint");
 }
 
 function watch({ watch: game, name }) {
@@ -154,6 +204,13 @@ root.addEventListener("submit", (event) => {
   if (!event.target.dataset.send) return;
   event.preventDefault();
   send({ ...Object.fromEntries(new FormData(event.target)), type: event.target.dataset.send });
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (!isQuick) return;
+  socket.send({ type: document.hidden ? "hidden" : "visible" });
+  resumeSearch();
+  showTitle();
 });
 
 // The play socket may be on a machine whose clock has not quite reached the start.

@@ -8,18 +8,21 @@ from games.engine import LEVELS
 from games.models import Game
 from rooms import services
 from rooms.members import seating
+from rooms.members.quick_match import quick_match
 from rooms.races import starting
 from rooms.services import Field
 from tests.rooms.support import (
     EASY,
     count_down,
     entrant_of,
+    look_at,
     make_guest,
     make_players,
     make_room,
     places,
     quick_room,
     run_race,
+    shown_to,
 )
 
 pytestmark = pytest.mark.django_db
@@ -88,6 +91,19 @@ def test_only_the_host_or_a_majority_starts_early():
     assert starting.start_race_early(room_id=room.pk, by=ada)
 
 
+def test_ready_start_and_leave_may_each_be_sent_twice():
+    ada, bob, cyd = players = make_players("ada", "bob", "cyd")
+    room = make_room(*players)
+    ready(room, ada, ada, bob, bob)
+    for _ in range(2):
+        starting.start_race_early(room_id=room.pk, by=ada)
+    ready(room, bob)  # The second of two, which must not enter him for the next race.
+    for _ in range(2):
+        services.leave_room(room_id=room.pk, by=cyd)
+    assert places(room.rounds.get()).keys() == {"ada", "bob"}
+    assert list(room.members.values_list("ready", flat=True)) == [False, False]
+
+
 def test_changing_the_level_takes_back_everyones_readiness():
     ada, bob = make_players("ada", "bob")
     room, hard = make_room(ada, bob), Field.of(LEVELS["hard"])
@@ -98,13 +114,17 @@ def test_changing_the_level_takes_back_everyones_readiness():
         services.choose_field(room_id=room.pk, by=ada, field=hard._replace(style="classic"))
     services.choose_field(room_id=room.pk, by=ada, field=hard)
     assert ready(room, ada) is None
+    services.choose_field(room_id=room.pk, by=ada, field=hard)  # A repeat changes nothing.
     assert entrant_of(ready(room, bob), ada).game.mines == 99
 
 
 def test_a_removed_player_stays_out_and_nobody_is_removed_mid_race():
     ada, bob, cyd = make_players("ada", "bob", "cyd")
     room = make_room(ada, bob, cyd)
-    services.remove_member(room_id=room.pk, by=ada, member_id=room.members.get(player=bob).pk)
+    for _ in range(2):
+        services.remove_member(room_id=room.pk, by=ada, member_id=room.members.get(player=bob).pk)
+    assert "The host has removed you from this room Back to the lobby" in shown_to(room, bob)
+    assert "Join the race" in shown_to(room, make_guest())
     services.leave_room(room_id=room.pk, by=bob)
     with pytest.raises(Refusal, match="removed you"):
         services.join_room(room_id=room.pk, player=bob)
@@ -140,11 +160,11 @@ def test_quick_match_pairs_by_level_and_admits_nobody_else():
     ada, bob, cyd = make_players("ada", "bob", "cyd")
     room = quick_room(ada)
     assert quick_room(ada) == room
-    assert services.quick_match(player=cyd, level=LEVELS["hard"]) != room
+    assert quick_match(player=cyd, level=LEVELS["hard"]) != room
     with pytest.raises(Refusal, match="cannot be joined"):
         services.join_room(room_id=room.pk, player=bob)
     assert quick_room(bob) == room
-    assert starting.start_race_if_ready(room_id=room.pk).level == EASY.key
+    assert look_at(room, ada, bob).level == EASY.key
     assert quick_room(cyd) != room
 
 

@@ -91,13 +91,46 @@ def test_a_closed_page_goes_away_and_hands_the_room_on_until_it_returns(site):
             hers.until_shown("Host’s tools")
 
 
-def test_a_seeker_who_closes_the_page_leaves_the_queue_at_once(site):
+def test_a_seeker_who_leaves_the_page_leaves_the_queue_at_once(site):
     ada, bob = make_players("ada", "bob")
     room = quick_room(ada)
     with in_room(site, room, ada) as page:
         page.until_shown("Looking for a rival")
+        page.send("hidden")
     wait_until(lambda: not Member.objects.get().present)
     assert quick_room(bob) != room
+
+
+def test_a_seeker_whose_link_drops_keeps_their_place_and_the_match_waits(site):
+    ada, bob = make_players("ada", "bob")
+    room = quick_room(ada)
+    with in_room(site, room, ada) as page:
+        page.until_shown("Looking for a rival")
+        wait_until(lambda: Member.objects.get().in_view)
+    wait_until(lambda: not Member.objects.get().in_view)
+    assert quick_room(bob) == room
+    with in_room(site, room, bob) as his:
+        his.until_shown("Waiting for ada")
+        with in_room(site, room, ada):
+            his.until(phase="countdown")
+
+
+def test_a_quick_match_starts_only_while_a_tab_of_each_player_is_in_view(site):
+    ada, bob = make_players("ada", "bob")
+    room = quick_room(ada, bob)
+    with in_room(site, room, ada, "?hidden=1") as hidden_tab:
+        hidden_tab.until_shown("Your rival is waiting")
+        with in_room(site, room, ada):
+            hidden_tab.until_shown("Waiting for bob")
+        hidden_tab.until_shown("Your rival is waiting")
+        with in_room(site, room, bob) as his:
+            his.until_shown("Waiting for ada")
+            assert not Round.objects.exists()
+            hidden_tab.send("visible")
+            his.until(phase="countdown")
+            his.send("quick", level="easy")
+            assert his.until(type="goto")["url"] == room.get_absolute_url()
+    assert not Round.objects.get().entrants.exclude(finish="").exists()
 
 
 @pytest.mark.parametrize(
