@@ -50,7 +50,7 @@ def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
 
 
 def test_a_player_copies_the_link_that_watches_their_game(new_page):
-    player = open_game(new_page, None, permissions=CLIPBOARD)
+    player = open_game(new_page, None, permissions=CLIPBOARD, network_errors=True)
     offer = player.get_by_role("button", name="Copy a link to watch")
     offer.click()
     viewer = new_page()
@@ -60,3 +60,12 @@ def test_a_player_copies_the_link_that_watches_their_game(new_page):
     expect(viewer.locator("watch-link")).to_have_count(0)
     win_by_clicking(player)
     expect(player.locator("watch-link")).to_be_hidden()
+
+    player.keyboard.press("F2")
+    settled(player, "ready")
+    player.context.set_offline(True)
+    click(player, 4, 4)
+    expect(player.locator(".table")).to_have_attribute("data-status", "playing")
+    expect(offer).to_be_hidden()
+    player.context.set_offline(False)
+    expect(offer).to_be_visible()
