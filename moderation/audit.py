@@ -7,6 +7,7 @@ from django.db import connection
 
 from accounts.models import User
 from accounts.names.lookalikes import name_key
+from accounts.repeats import just_now
 from core.text import BYTE_ORDER_MARK, JOINERS
 from moderation.models import LONGEST_REASON, Act, AuditRecord
 from moderation.subjects import Subject
@@ -50,3 +51,13 @@ def record(act: Act, subject: Subject, *, by: User | None, reason: str, detail: 
         detail=detail,
         reason=clean_reason(reason),
     )
+
+
+def just_recorded(act: Act, subject: Subject, *, by: User, reason: str) -> AuditRecord | None:
+    """Return the record of an action that this one repeats, as after a double click.
+
+    That is the last thing done to the subject, just now, by this moderator, for this reason.
+    """
+    last = AuditRecord.objects.filter(subject=subject.key).order_by("-pk").first()
+    same = last and (last.act, last.moderator_id, last.reason) == (act, by.pk, clean_reason(reason))
+    return last if last and same and just_now(last.at) else None

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.repeats import just_now
 from accounts.services import lock_player
 from games.models import Game, Standing
 from moderation.audit import clean_words
@@ -42,20 +43,52 @@ def open_case(subject: Subject) -> Case:
 
 
 def close_case(subject: Subject, decision: Act) -> bool:
-    """Return False if no case was open. Where something was done, those who reported are told."""
-    case = case_about(subject).filter(closed_at=None).select_for_update().first()
+    """Make this the case's decision, over any earlier one. Return False if no case was open.
+
+    Where something was done, those who reported are told.
+    """
+    case = case_about(subject).select_for_update().first()
     if case is None:
         return False
+    was_open = case.is_open
     case.closed_at, case.decision = timezone.now(), decision.label
     case.save(update_fields=["closed_at", "decision"])
-    if decision in (Act.DISQUALIFY, Act.RENAME, Act.CLOSE_ROOM):
-        reports = case.reports.filter(made_at__gte=case.opened_at, reporter__user__isnull=False)
-        thanks = f"A moderator has acted on your report of a {case.get_topic_display().lower()}."
-        Notice.objects.bulk_create(
-            Notice(player_id=reporter, text=f"{thanks} Thank you.", good_news=True)
-            for reporter in set(reports.values_list("reporter", flat=True))
-        )
-    return True
+    if decision in (Act.DISQUALIFY, Act.RENAME, Act.CLOSE_ROOM, Act.SUSPEND):
+        _thank_reporters(case)
+    return was_open
+
+
+def _thank_reporters(case: Case) -> None:
+    reports = case.reports.filter(
+        made_at__gte=case.opened_at, reporter__user__isnull=False, thanked=False
+    )
+    thanks = f"A moderator has acted on your report of a {case.get_topic_display().lower()}."
+    Notice.objects.bulk_create(
+        Notice(player_id=reporter, text=f"{thanks} Thank you.", good_news=True)
+        for reporter in set(reports.values_list("reporter", flat=True))
+    )
+    reports.update(thanked=True)
+
+
+def needs_a_ruling(case: Case) -> bool:
+    """Say whether a held result or an appeal waits, which only a ruling on the result ends."""
+    return case.is_open and case.game is not None and case.game.standing != Standing.COUNTED
+
+
+def close_by_suspension(subject: Subject) -> bool:
+    """Answer the reports that a player was suspended over. Return whether that closed the case."""
+    case = case_about(subject).select_for_update().first()
+    if case is None or not (case.is_open or case.decision in (Act.CLEAR.label, Act.LIFT.label)):
+        return False  # What it reads, such as "Disqualified", is still true.
+    if needs_a_ruling(case):
+        _thank_reporters(case)
+        return False
+    return close_case(subject, Act.SUSPEND)
+
+
+def note_suspension_lifted(player: Player) -> None:
+    decided = player.cases.filter(decision=Act.SUSPEND.label)
+    decided.update(decision=Act.LIFT.label, closed_at=timezone.now())
 
 
 def tell(subject: Subject, text: str, *, good_news: bool = False) -> None:
@@ -79,17 +112,29 @@ def why_not_reportable(thing: Game | Named, reporter: Player | None) -> str | No
     return None
 
 
+def just_reported(*, thing: Game | Named, reporter: Player | None, text: str) -> bool:
+    """Say whether this very report has just arrived, as after a double click."""
+    if reporter is None:
+        return False
+    same = reporter.reports.filter(case__in=case_about(subject_of(thing)), text=text)
+    return any(map(just_now, same.values_list("made_at", flat=True)))
+
+
 @transaction.atomic
 def report(*, thing: Game | Named, reporter: Player, text: str) -> bool:
-    """Return False if this player has reported it before, which reopens nothing."""
+    """Return False if this player has reported it before, which reopens nothing.
+
+    A repeat of the report that they have just made gets that one's answer.
+    """
     if refusal := why_not_reportable(thing, reporter):
         raise ValidationError(refusal)
     text, subject = clean_words(text, longest=LONGEST_STATEMENT), subject_of(thing)
     name = "" if subject.topic == Topic.RESULT else subject.title
-    if Report.objects.filter(case__in=case_about(subject), reporter=reporter, name=name).exists():
-        return False
-    case = open_case(subject)
-    return Report.objects.get_or_create({"text": text}, case=case, reporter=reporter, name=name)[1]
+    own = Report.objects.filter(case__in=case_about(subject), reporter=reporter, name=name)
+    if not own.exists():
+        case = open_case(subject)
+        Report.objects.get_or_create({"text": text}, case=case, reporter=reporter, name=name)
+    return just_reported(thing=thing, reporter=reporter, text=text)
 
 
 def why_no_appeal(game: Game) -> str | None:
@@ -102,11 +147,14 @@ def why_no_appeal(game: Game) -> str | None:
 
 @transaction.atomic
 def appeal(*, game: Game, text: str) -> None:
-    """Answer a hold or a disqualification, once for each game."""
-    game = locked(game)
+    """Answer a hold or a disqualification, once for each game. A repeat changes nothing."""
+    game, text = locked(game), clean_words(text, longest=LONGEST_STATEMENT)
+    same = Case.objects.filter(game=game, appeal=text).first()
+    if same and just_now(same.appealed_at):
+        return
     if refusal := why_no_appeal(game):
         raise ValidationError(refusal)
-    if not (text := clean_words(text, longest=LONGEST_STATEMENT)):
+    if not text:
         raise ValidationError("Say why the result should stand.")
     case = open_case(subject_of(game))
     case.appeal, case.appealed_at = text, timezone.now()

@@ -91,6 +91,8 @@ class Report(models.Model):
     name = models.CharField(max_length=120, blank=True)
     text = models.TextField(blank=True)
     made_at = models.DateTimeField(default=timezone.now)
+    # Its author has been told of an action, and is not told of a later one.
+    thanked = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         default_permissions = ()

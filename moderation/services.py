@@ -1,15 +1,20 @@
 """What moderators do. Each action checks its power, and commits with its audit record.
 
 An action that would change nothing raises `ValidationError` and logs nothing, so two moderators
-at once leave one record.
+at once leave one record. A moderator's own repeat of a rename, a suspension or a forfeit returns
+as the first did; `admin.actions` sees to the others.
 """
 
+import re
 import secrets
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.contrib.auth.models import Group as AuthGroup
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import services as accounts
@@ -31,13 +36,17 @@ from stats.groups import services as groups
 from stats.models import Group
 
 
+def _was_a_rival(by: User, game: Game) -> bool:
+    return not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists()
+
+
 def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
     permissions.require(by, permissions.JUDGE)
     game = cases.locked(game)
     permissions.check_may_judge(by, game.player)
     if not is_result(game) or game.player is None:
         raise ValidationError("Only one player's win can be judged, or their game in a race.")
-    if not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists():
+    if _was_a_rival(by, game):
         raise ValidationError("You were in this race. Leave it to another moderator.")
     return game, subject_of(game)
 
@@ -69,8 +78,7 @@ def clear_case(*, case: Case, by: User, reason: str) -> None:
         return
     permissions.require(by, permissions.JUDGE)
     permissions.check_may_judge(by, case.player)
-    subject = Subject(case.topic, case.subject_id, case.title, case.player)
-    if not _decide(Act.CLEAR, subject, by=by, reason=reason):
+    if not _decide(Act.CLEAR, subject_of(case), by=by, reason=reason):
         raise ValidationError("The case is closed already.")
 
 
@@ -112,24 +120,42 @@ def _because(reason: str) -> str:
     return f"Reason: {audit.clean_reason(reason)}"
 
 
+def _lock_named(thing: Named) -> None:
+    """Bring a thing up to date, and keep it so. A rename may just have been committed."""
+    if isinstance(thing, User):
+        lock_player(thing.player.pk)
+    else:
+        rows: QuerySet[Any] = type(thing).objects.all()
+        rows.select_for_update(no_key=True).filter(pk=thing.pk).exists()
+    try:
+        thing.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise ValidationError("It no longer exists.") from None
+
+
 @transaction.atomic
 def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
     """Rename a player, a group or a room. Without a name, it gets a plain one."""
     permissions.require(by, permissions.RENAME)
+    _lock_named(thing)
     before = subject_of(thing)
     if isinstance(thing, User):
         permissions.check_may_manage(by, thing)
     permissions.check_may_judge(by, before.player)
     noun = "player" if isinstance(thing, User) else before.topic
+    repeated = audit.just_recorded(Act.RENAME, before, by=by, reason=reason)
+    if repeated and not name and re.fullmatch(rf"{noun.title()} \d{{6}}", before.title):
+        return
     name = name or f"{noun.title()} {100_000 + secrets.randbelow(900_000)}"
     if isinstance(thing, User):
-        lock_player(thing.player.pk)
         accounts.rename(user=thing, name=name)
     elif isinstance(thing, Group):
         groups.rename_group(group=thing, name=name)
     else:
         rooms.rename_room(room=thing, name=name)
     if (after := subject_of(thing)).title == before.title:
+        if repeated:
+            return
         raise ValidationError("That is the name already.")
     change = f"from “{before.title}” to “{after.title}”"
     _decide(Act.RENAME, before, by=by, reason=reason, detail=change)
@@ -140,17 +166,36 @@ def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
 
 
 @transaction.atomic
-def suspend(*, user: User, term: timedelta | None, by: User, reason: str) -> None:
-    """Suspend for a time from now, or for good with None."""
+def suspend(
+    *, user: User, term: timedelta | None, by: User, reason: str, over: Sequence[Subject] = ()
+) -> None:
+    """Suspend for a time from now, or for good with None, and decide the cases that it is over.
+
+    `over` holds the results, names and rooms of theirs that the moderator acted from.
+    """
     permissions.require(by, permissions.SUSPEND)
     permissions.check_may_manage(by, user)
     if user == by:
         raise ValidationError("You cannot suspend yourself.")
+    _lock_named(user)
+    subject = subject_of(user)
+    theirs = [each for each in over if not (each.game and _was_a_rival(by, each.game))]
+    closed = [each for each in theirs if cases.close_by_suspension(each)]
+    earlier = audit.just_recorded(Act.SUSPEND, subject, by=by, reason=reason)
+    if earlier and _has_term(user, term, since=earlier.at) and not closed:
+        return
     until = (timezone.now() + term).replace(second=0, microsecond=0) if term else None
-    if not accounts.suspend(user=user, until=until, reason=audit.clean_reason(reason)):
+    changed = accounts.suspend(user=user, until=until, reason=audit.clean_reason(reason))
+    if not (changed or closed):
         raise ValidationError("They are suspended on those terms already.")
     detail = f"until {timezone.localtime(until):%Y-%m-%d %H:%M %Z}" if until else "for good"
-    audit.record(Act.SUSPEND, subject_of(user), by=by, reason=reason, detail=detail)
+    audit.record(Act.SUSPEND, subject, by=by, reason=reason, detail=detail)
+
+
+def _has_term(user: User, term: timedelta | None, *, since: datetime) -> bool:
+    if term is None or user.suspended_until is None:
+        return user.suspended_for_good
+    return abs(since + term - user.suspended_until) < timedelta(minutes=2)  # It was rounded down.
 
 
 @transaction.atomic
@@ -160,6 +205,7 @@ def lift(*, user: User, by: User, reason: str) -> None:
     if not accounts.lift(user=user):
         raise ValidationError("They are not suspended.")
     audit.record(Act.LIFT, subject_of(user), by=by, reason=reason)
+    cases.note_suspension_lifted(user.player)
 
 
 @transaction.atomic
@@ -187,7 +233,10 @@ def forfeit(*, daily: DailyBoard, by: User) -> None:
     permissions.require(by, permissions.REVIEW)
     player = Player.objects.select_related("user").get(user=by)
     lock_player(player.pk)
+    reason = "To review its games."
     if not daily_is_secret(daily, player):
+        if audit.just_recorded(Act.FORFEIT, subject_of(daily), by=by, reason=reason):
+            return
         raise ValidationError("This Daily is no secret from you, so there is nothing to forfeit.")
     board = daily.board
     # It has no slot, so forfeiting yesterday's board after midnight replaces no game of today's.
@@ -201,7 +250,7 @@ def forfeit(*, daily: DailyBoard, by: User) -> None:
     )
     begun = Game.objects.filter(daily=daily, player=player, attempt=1).first()
     games.abandon(game_id=(begun or games.start_game(player=player, deal=deal)).pk)
-    audit.record(Act.FORFEIT, subject_of(daily), by=by, reason="To review its games.")
+    audit.record(Act.FORFEIT, subject_of(daily), by=by, reason=reason)
 
 
 @transaction.atomic

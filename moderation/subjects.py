@@ -6,7 +6,10 @@ from accounts.models import Player, User
 from games.models import DailyBoard, Game
 from moderation.models import Case, Topic
 from rooms.models import Room
+from stats.formatting import clock
 from stats.models import Group
+
+HOUR_MS = 3_600_000
 
 Named = User | Group | Room
 Thing = Game | Named | DailyBoard
@@ -27,7 +30,9 @@ class Subject:
 
 
 def seconds(ms: int | None) -> str:
-    return "–" if ms is None else f"{ms / 1000:,.3f} s"
+    if ms is None:
+        return "–"
+    return f"{ms / 1000:,.3f} s" if ms < HOUR_MS else clock(ms)
 
 
 def is_result(game: Game) -> bool:
@@ -48,7 +53,9 @@ def game_title(game: Game) -> str:
     return f"{game_kind(game)} in {seconds(game.ranked_ms)}" if game.won else game_kind(game)
 
 
-def subject_of(thing: Thing) -> Subject:
+def subject_of(thing: Thing | Case) -> Subject:
+    if isinstance(thing, Case):  # What it is about may have gone.
+        return Subject(thing.topic, thing.subject_id, thing.title, thing.player, thing.game)
     key = str(thing.pk)
     if isinstance(thing, Game):
         return Subject(Topic.RESULT, key, game_title(thing), thing.player, thing)

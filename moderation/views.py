@@ -53,9 +53,11 @@ def _report(
     form, status = ReportForm(bound(request)), 200
     refusal = cases.why_not_reportable(thing, player_of(request))
     if not refusal and form.is_valid():
-        if _within_limits(request):
+        text = form.cleaned_data["text"]
+        is_repeat = cases.just_reported(thing=thing, reporter=player_of(request), text=text)
+        if is_repeat or _within_limits(request):
             reporter = ensure_player(visitor_of(request))
-            new = cases.report(thing=thing, reporter=reporter, text=form.cleaned_data["text"])
+            new = cases.report(thing=thing, reporter=reporter, text=text)
             thanks = "Thank you. A moderator will look at it."
             messages.success(request, thanks if new else "You have reported this already.")
             return HttpResponseRedirect(back)

@@ -1,18 +1,19 @@
 """The actions that admin offers, on lists and on single pages alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
 
 from accounts.models import User
 from games.models import DailyBoard, Game, Standing
-from moderation import permissions, services
+from moderation import audit, permissions, services
 from moderation.forms import ReasonForm, RenameForm, SuspendForm
-from moderation.models import Case
+from moderation.models import Act, Case
 from moderation.subjects import is_result, subject_of, thing_of
 from rooms.models import Room
 from stats.models import Group
@@ -21,6 +22,8 @@ from stats.models import Group
 @dataclass(frozen=True, kw_only=True)
 class Action:
     key: str
+    act: Act
+    """What it writes in the audit log."""
     label: str
     done: str
     effect: str
@@ -32,6 +35,8 @@ class Action:
     offered: Callable[[Any], bool] = lambda target: True
     form: type[ReasonForm] = ReasonForm
     harsh: bool = False
+    takes_rows: bool = False
+    """Whether the service is told, as `over`, which rows led to its target."""
 
     @property
     def needs_only_a_reason(self) -> bool:
@@ -41,7 +46,20 @@ class Action:
         """Look from a row to what it is about, and from there to who answers for it."""
         return next((each for each in _reach(row) if isinstance(each, self.takes)), None)
 
-    def do(self, target: Model, *, by: User, **answers: Any) -> None:
+    def do(self, target: Any, *, by: User, rows: Sequence[Any] = (), **answers: Any) -> None:
+        """Carry it out, or raise `ValidationError`. A repeat ends as the first did."""
+        if self.takes_rows:
+            answers["over"] = [subject_of(row) for row in rows]
+        try:
+            self._commit(target, by=by, **answers)
+        except ValidationError:
+            # With more answers than a reason, only the service can tell that they are the same.
+            if not self.needs_only_a_reason or not audit.just_recorded(
+                self.act, subject_of(target), by=by, reason=answers["reason"]
+            ):
+                raise
+
+    def _commit(self, target: Model, *, by: User, **answers: Any) -> None:
         # Each commits alone. One that kept a leaderboard's bands locked while the next waited for
         # its player would deadlock with that player's finishing game.
         with transaction.atomic(durable=True):
@@ -86,6 +104,7 @@ _on_daily = partial(
 
 CLEAR = Action(
     key="clear",
+    act=Act.CLEAR,
     label="Clear",
     done="Cleared",
     effect="The case closes with nothing found. A held result takes its place in the rankings.",
@@ -97,6 +116,7 @@ CLEAR = Action(
 )
 DISQUALIFY = _on_result(
     key="disqualify",
+    act=Act.DISQUALIFY,
     label="Disqualify",
     done="Disqualified",
     effect="The game earns no record, star, rank, rating or streak day. Its player is told why.",
@@ -106,6 +126,7 @@ DISQUALIFY = _on_result(
 )
 UPHOLD = _on_result(
     key="uphold",
+    act=Act.UPHOLD,
     label="Turn down the appeal",
     done="Upheld the disqualification of",
     effect="The game stays disqualified. Its player is told the reason, and cannot appeal again.",
@@ -115,6 +136,7 @@ UPHOLD = _on_result(
 )
 RESTORE = _on_result(
     key="restore",
+    act=Act.RESTORE,
     label="Restore",
     done="Restored",
     effect="The game gets back all that it earned.",
@@ -123,6 +145,7 @@ RESTORE = _on_result(
 )
 RENAME = Action(
     key="rename",
+    act=Act.RENAME,
     label="Rename",
     done="Renamed",
     effect="The name changes everywhere at once. Its owner is told the reason.",
@@ -134,16 +157,19 @@ RENAME = Action(
 )
 SUSPEND = _on_account(
     key="suspend",
+    act=Act.SUSPEND,
     label="Suspend the player",
     done="Suspended",
     effect="They are signed out and leave the leaderboards. Signing in shows them the reason.",
     permission=permissions.SUSPEND,
     service=services.suspend,
     form=SuspendForm,
+    takes_rows=True,
     harsh=True,
 )
 LIFT = _on_account(
     key="lift",
+    act=Act.LIFT,
     label="Lift the suspension",
     done="Lifted the suspension of",
     effect="They can sign in, and return to the leaderboards.",
@@ -153,6 +179,7 @@ LIFT = _on_account(
 )
 CLOSE_ROOM = Action(
     key="close_room",
+    act=Act.CLOSE_ROOM,
     label="Close the room",
     done="Closed",
     effect="Everyone is put out, and a running race ends unrated. A closed room cannot reopen.",
@@ -165,6 +192,7 @@ CLOSE_ROOM = Action(
 )
 VOID = _on_daily(
     key="void",
+    act=Act.VOID,
     label="Void the Daily",
     done="Voided",
     effect="Nobody ranks on this board. Everyone keeps their streak.",
@@ -174,6 +202,7 @@ VOID = _on_daily(
 )
 UNVOID = _on_daily(
     key="unvoid",
+    act=Act.UNVOID,
     label="Reinstate the Daily",
     done="Reinstated",
     effect="The board's ranking comes back.",
@@ -182,6 +211,7 @@ UNVOID = _on_daily(
 )
 APPOINT = _on_account(
     key="appoint",
+    act=Act.APPOINT,
     label="Make a moderator",
     done="Appointed",
     effect="They can sign in to admin, with the powers of the Moderators group.",
@@ -191,6 +221,7 @@ APPOINT = _on_account(
 )
 DISMISS = _on_account(
     key="dismiss",
+    act=Act.DISMISS,
     label="Remove from the moderators",
     done="Removed from the moderators",
     effect="They lose admin, and keep their account.",

@@ -14,8 +14,8 @@ from django.urls import URLPattern, path, reverse
 from accounts.models import User
 from accounts.redirects import is_on_this_site
 from core.private_apis.django_admin import ACTION_CHECKBOX_NAME, unquote
-from moderation import permissions
-from moderation.admin.actions import Action
+from moderation import cases, permissions
+from moderation.admin.actions import SUSPEND, Action
 from moderation.admin.detail import detail_context
 from moderation.admin.lists import ReadOnlyList
 from moderation.forms import ReasonForm
@@ -26,7 +26,7 @@ MOST_AT_ONCE = 200
 
 
 def _title(target: Model) -> str:
-    subject = target if isinstance(target, Case) else subject_of(cast(Thing, target))
+    subject = subject_of(cast(Thing | Case, target))
     return (
         f"{subject.player}’s {subject.title}" if subject.game and subject.player else subject.title
     )
@@ -114,15 +114,21 @@ class ModerationAdmin(ReadOnlyList):
         if len(rows) > MOST_AT_ONCE:
             messages.error(request, f"Choose at most {MOST_AT_ONCE} at once. Nothing was changed.")
             return HttpResponseRedirect(back)
-        found = [action.target_in(row) for row in rows]
-        targets = list(dict.fromkeys(filter(None, found)))
+        targets: dict[Model, list[Model]] = {}
+        for row in rows:
+            if target := action.target_in(row):
+                targets.setdefault(target, []).append(row)
         if not targets:
             messages.error(request, f"“{action.label}” applies to none of those.")
             return HttpResponseRedirect(back)
         if len(targets) > 1:
             form.fields.pop("name", None)  # Each gets a plain name of its own.
         if form.is_valid() and self._carry_out(request, action, targets, form):
-            decided = isinstance(rows[0], Case) and not chosen.filter(closed_at=None).exists()
+            waiting = list(chosen.filter(closed_at=None)) if isinstance(rows[0], Case) else []
+            if action is SUSPEND:
+                for case in filter(cases.needs_a_ruling, waiting):
+                    messages.warning(request, f"{_title(case)} still waits for a ruling.")
+            decided = isinstance(rows[0], Case) and not waiting
             on_its_page = back == self._url("change", rows[0].pk)
             return HttpResponseRedirect(
                 self._url("changelist") if decided and on_its_page else back
@@ -136,20 +142,24 @@ class ModerationAdmin(ReadOnlyList):
             "url": self._url("act", action.key),
             "rows": rows,
             "titles": [_title(target) for target in targets],
-            "left_out": found.count(None),
+            "left_out": len(rows) - sum(map(len, targets.values())),
             "back": back,
         }
         return render(request, "admin/act.html", context)
 
     def _carry_out(
-        self, request: HttpRequest, action: Action, targets: Sequence[Model], form: ReasonForm
+        self,
+        request: HttpRequest,
+        action: Action,
+        targets: dict[Model, list[Model]],
+        form: ReasonForm,
     ) -> bool:
         """One refusal stops no other. A lone one goes back to the form, with what was typed."""
         done = []
-        for target in targets:
+        for target, rows in targets.items():
             title = _title(target)
             try:
-                action.do(target, by=cast(User, request.user), **form.cleaned_data)
+                action.do(target, by=cast(User, request.user), rows=rows, **form.cleaned_data)
             except ValidationError as error:
                 if len(targets) == 1:
                     form.add_error(None, error)

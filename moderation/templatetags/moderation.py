@@ -1,5 +1,6 @@
 """What moderation adds to other apps' pages."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import template
@@ -64,7 +65,7 @@ def may_report(context: template.Context, thing: Any) -> bool:
 
 
 @register.simple_tag
-def review_state(game: Game) -> dict[str, Any]:
+def review_state(game: Game) -> Mapping[str, object]:
     """Return a game's `standing` now, and whether it is `waiting` for its check.
 
     One query reads both, since a hold may have been committed since the view read `game`.

@@ -6,8 +6,10 @@ import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
+from django.db.models import F
 
 from accounts.models import User
+from accounts.repeats import REPEAT_WITHIN
 from games import days
 from games.models import DailyBoard, Game, Standing
 from games.visibility import Sight, sight
@@ -158,6 +160,7 @@ def test_todays_daily_is_secret_on_every_page_until_the_moderator_forfeits(
     assert page.text.count("SPOILER") == 3
     assert Game.objects.get(player=mona.player, attempt=1).status == "abandoned"
     assert start_daily(mona.player).practice
+    AuditRecord.objects.update(at=F("at") - REPEAT_WITHIN)
     assert "nothing to forfeit" in forfeit(moderator_client, held_daily.daily).text
     assert acts().count("forfeit") == 1
 

@@ -82,8 +82,8 @@ def fill(moderator_client, name):
     player = make_player(name)
     win(start_daily(player))
     services.create_group(owner=player, name=name)
-    cases.report(thing=player.user, reporter=make_player(f"{name} 2"), text="")
     act(moderator_client, "suspend", player.user, term="1d")
+    cases.report(thing=player.user, reporter=make_player(f"{name} 2"), text="")
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.__name__)
