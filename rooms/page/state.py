@@ -59,7 +59,8 @@ class RoomState:
         removed = room.members.filter(seat=None).select_related("player")
         self.removed = {member.player.key for member in removed}
         self.awaited = arrivals.awaited(room, self.members) if room.matched_at else []
-        self.round = room.rounds.filter(called_off=False).order_by("number").last()
+        latest = room.rounds.order_by("pk").last()
+        self.round = None if latest and latest.called_off else latest
         entrants = self.round.entrants.select_related("player__user") if self.round else ()
         self.entrants = list(entrants)
         self.running = self.round is not None and self.round.ended_at is None
@@ -106,8 +107,9 @@ class RoomState:
     def lost_place_in_queue(self, member: Member | None) -> bool:
         """Say whether somebody came while this seeker was away, and waits in their place."""
         room = self.room
-        is_idle = not (room.seeking or room.matched_at or self.round)
-        return room.access == Access.QUICK and is_idle and member is not None and member.ready
+        if room.access != Access.QUICK or room.seeking or room.matched_at or self.round:
+            return False
+        return member is not None and member.ready and self.members == [member]
 
     def timing(self) -> Message:
         """The part of a message that changes with the clock alone."""

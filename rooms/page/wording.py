@@ -42,7 +42,7 @@ def headline(state: "RoomState", me: "Row | None") -> str:
             return "Your rival is waiting"
         return f"Waiting for {state.awaited[0].player.name}"
     if member and member.called_off:
-        return "Called off"
+        return "Rematch called off" if state.round else "Called off"
     if state.round is None:
         return _before_the_first_round(state, me)
     if state.room.kind != Kind.RACE:
@@ -72,7 +72,8 @@ def note(state: "RoomState", me: "Row | None") -> str:
         )
     if member and member.called_off:
         who = "You were" if member.called_off == CalledOff.SELF else "Your rival was"
-        return f"{who} not there for the start, so the race does not count and no rating changes."
+        shown = " The result below is the last race’s." if state.round else ""
+        return f"{who} not there for the start, so nothing was won or lost.{shown}"
     if state.round and state.round.annulled:
         if any(entrant.disqualified for entrant in state.entrants):
             return "The winning game was disqualified, so the race is unrated."

@@ -1,1 +1,1 @@
-"""Races: their start, deadlines, results, ratings and bots."""
+"""Races: their start, arrivals, deadlines, results, ratings and bots."""

@@ -95,13 +95,13 @@ def test_a_rematch_waits_for_a_player_who_left_the_page_and_is_then_called_off(p
         starting.start_race_early(room_id=room.pk, by=bob)
     assert "Waiting for ada" in shown_to(room, bob)
     wait_in_vain(room)
-    assert "Called off Your rival was not there" in shown_to(room, bob)
+    assert "Rematch called off Your rival was not there" in shown_to(room, bob)
     assert "New rival" in shown_to(room, bob)
-    assert "Called off You were not there" in shown_to(room, ada)
+    assert "Rematch called off You were not there" in shown_to(room, ada)
     assert look_at(room, ada) is None
     assert (Round.objects.count(), ratings()) == (1, earned)
     assert count_down(room).rated
-    assert "Called off" not in shown_to(room, bob)
+    assert "called off" not in shown_to(room, bob)
 
 
 @pytest.mark.parametrize("how", ["never comes", "leaves", "wants another", "deletes the account"])
@@ -120,6 +120,15 @@ def test_a_player_whose_rival_does_not_arrive_is_told_and_can_search_again(pair,
     assert "Find a rival" in shown_to(room, ada)
     assert quick_room(ada) != room
     assert not Round.objects.exists()
+
+
+def test_trying_the_same_rival_again_waits_for_them(pair):
+    ada, bob = pair
+    room = quick_room(ada, bob)
+    wait_in_vain(room)
+    services.set_ready(room_id=room.pk, by=ada, ready=True)
+    assert "A rival is here" in shown_to(room, ada)
+    assert "Try this rival again" in shown_to(room, bob)
 
 
 def test_a_race_that_a_player_never_came_to_is_called_off_even_once_it_is_won(pair, client):
