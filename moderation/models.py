@@ -105,7 +105,7 @@ class Report(models.Model):
 
 
 class Notice(models.Model):
-    """Shown to its player on every page until they dismiss it."""
+    """Waits in its player's inbox until they dismiss it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="notices")
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")

@@ -1,4 +1,4 @@
-"""Reports, appeals and notices, and the one button that moderators use outside a list."""
+"""Reports and appeals, and the one button that moderators use outside a list."""
 
 from typing import cast
 from uuid import UUID
@@ -25,7 +25,7 @@ from games.views.access import visible_game
 from games.visibility import Sight, sight
 from moderation import cases, services
 from moderation.forms import AppealForm, ReportForm
-from moderation.models import Act, AuditRecord, Case, Check, Notice, Topic
+from moderation.models import Act, AuditRecord, Case, Check, Topic
 from moderation.subjects import Named, subject_of
 from rooms.codes import find_room
 from rooms.models import Kind, Round
@@ -154,16 +154,6 @@ def standing(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """The result screen asks this until the check is done."""
     game = _own_game(request, game_id)
     return render(request, "moderation/_result_notice.html", {"game": game, "asked_again": True})
-
-
-@require_POST
-def dismiss(request: HttpRequest, notice_id: int) -> HttpResponse:
-    if (player := player_of(request)) is None:
-        raise Http404
-    Notice.objects.filter(pk=notice_id, player=player).delete()
-    if request.headers.get("HX-Request"):
-        return HttpResponse()
-    return HttpResponseRedirect(return_path(request) or reverse("play"))
 
 
 @require_POST

@@ -4,20 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
 from accounts.visitors import player_of
-from core.private_apis.django_queries import compiled_once
 from games.models import Game, Standing
 from games.modes import MODES
 from moderation import cases, fairplay_checks, subjects
-from moderation.models import Case, Notice
+from moderation.models import Case
 from stats.models import Totals
 
 register = template.Library()
 
-MOST_NOTICES = 3
 TONES: dict[str, str] = {Standing.COUNTED: "success", Standing.HELD: "warning"}
 
 register.filter("seconds", subjects.seconds)
@@ -35,23 +33,9 @@ def totals_title(totals: Totals) -> str:
     return f"{totals.get_level_display()} {totals.style if mode.has_best_times else mode.label}"
 
 
-@compiled_once
-def _newest_notices(player_id: int) -> QuerySet[Notice]:
-    return Notice.objects.filter(player=player_id).order_by("-made_at")[:MOST_NOTICES]
-
-
 def _viewer(context: template.Context) -> Player | None:
     request = context.get("request")
     return player_of(request) if request and hasattr(request, "user") else None
-
-
-@register.simple_tag(takes_context=True)
-def own_notices(context: template.Context) -> list[Notice]:
-    """One indexed query for an account, and none for a guest, who has no result to hold."""
-    user = getattr(context.get("request"), "user", None)
-    if user is None or not user.is_authenticated or (player := _viewer(context)) is None:
-        return []
-    return _newest_notices(player.pk)
 
 
 @register.simple_tag(takes_context=True)
