@@ -6,7 +6,6 @@ from uuid import UUID
 from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -15,16 +14,18 @@ from accounts.visitors import player_of
 from games import days
 from games.models import CUSTOM, DailyBoard, Game, Outcome, Standing
 from games.modes import Reward
+from games.modes.daily import Daily
 from games.views.access import visible_game
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
+from stats.daily.progress import today_of
 from stats.daily.sharing import share_text
-from stats.daily.streaks import streak_of
 from stats.expedition.platforms import SUMMIT
 from stats.leaderboards import keys
+from stats.leaderboards.filters import Choice
 from stats.leaderboards.keys import Period
 from stats.leaderboards.queries import place_of
-from stats.leaderboards.ranking_rules import why_not_ranked
+from stats.leaderboards.ranking_rules import why_never_ranked, why_not_ranked
 from stats.recording.tally import earns, has_totals
 
 Context = dict[str, Any]
@@ -35,6 +36,7 @@ PERIODS = {
     Period.MONTH: "this month",
     Period.ALL: "of all time",
 }
+PAST_PERIODS = {Period.TODAY: "that day", Period.WEEK: "that week", Period.MONTH: "that month"}
 
 
 @require_safe
@@ -48,6 +50,7 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "game": game,
         "heading": _heading(game),
         "figures": figures_of(game) if seen is Sight.EVERYTHING else None,
+        "of_ranking_kind": _is_of_ranking_kind(game),
         "in_room": game.rules.in_room,
         "own": seat_of(viewer, game) is not None,
     }
@@ -62,6 +65,13 @@ def _heading(game: Game) -> str:
     return "Mine hit" if game.status == Outcome.LOST else "Unfinished"
 
 
+def _is_of_ranking_kind(game: Game) -> bool:
+    """A held win may rank yet, and others are not told of a hold."""
+    if game.standing == Standing.DISQUALIFIED or why_never_ranked(game):
+        return False
+    return not (game.daily and game.daily.voided)
+
+
 def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
     if Reward.STARS in game.rules.rewards:
         number = game.platform or 1
@@ -72,7 +82,7 @@ def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
         }
     unranked = why_not_ranked(game) if game.won else None
     context: Context = {"unranked": unranked}
-    if game.attempt and game.daily:
+    if game.mode == Daily.key and game.daily and not player.is_guest:
         context |= daily_result(request, game, game.daily, player)
     elif has_totals(game):
         totals = player.totals.filter(mode=game.mode, level=game.level, style=game.style).first()
@@ -88,9 +98,19 @@ def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
 
 
 def daily_result(request: HttpRequest, game: Game, daily: DailyBoard, player: Player) -> Context:
-    row, total = place_of(keys.daily(daily.date, game.level), player.pk)
-    streak = streak_of(player)
+    today, of_today = today_of(player), daily.date == days.today()
+    onward = {
+        "next_board": today.next_board(after=game.level if of_today else None),
+        "of_today": of_today,
+        "all_won": of_today and today.all_won,
+    }
+    if not game.attempt:
+        return onward
+    board, streak = keys.daily(daily.date, game.level), today.streak
+    row, total = place_of(board, player.pk)
     return {
+        **onward,
+        "board": board,
         "row": row if row and row.game_id == game.pk else None,
         "total": total,
         "streak": streak,
@@ -115,11 +135,11 @@ def _best_place(game: Game, player: Player) -> Context:
         board = keys.times(game.level, game.style, period, days.day_of(game.started_at))
         if board.key in held:
             row, total = place_of(board, player.pk)
-            query = {"level": board.level, "style": board.style, "period": period}
+            choice = Choice(board)
             return {
                 "row": row,
                 "total": total,
-                "board_url": reverse("stats:leaderboard", args=[board.kind], query=query),
-                "period": PERIODS[period],
+                "board_url": choice.url(),
+                "period": (PERIODS if choice.is_current else PAST_PERIODS)[period],
             }
     return {}

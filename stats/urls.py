@@ -15,6 +15,7 @@ _KIND = f"(?P<kind>{'|'.join(Kind)})"
 urlpatterns = [
     path("games/<uuid:game_id>/result/", result_screen.result, name="result"),
     path("daily/", daily.daily, name="daily"),
+    path("daily/card/", daily.front_card, name="daily_card"),
     path("expedition/", expedition.expedition, name="expedition"),
     path("leaderboards/", leaderboards.leaderboard, name="leaderboards"),
     path("leaderboards/daily/archive/", leaderboards.archive, name="daily_archive"),

@@ -1,14 +1,17 @@
-"""What the Daily's page needs to know of its viewer's own games."""
+"""What the Daily's pages need to know of their viewer's own games."""
 
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection
+from django.utils import timezone
 
 from accounts.models import Player
-from games.models import Outcome, Standing
+from games.models import Game, Outcome, Standing
 from games.modes.daily import Daily
+
+RESULT_KEPT_FOR = timedelta(minutes=30)
 
 
 class DailyGame(NamedTuple):
@@ -18,7 +21,8 @@ class DailyGame(NamedTuple):
     attempt: int
     status: str
     standing: str
-    ranked_ms: int | None
+    time_ms: int | None
+    """With stops only if it is of the kind that ranks."""
 
     @property
     def running(self) -> bool:
@@ -30,7 +34,8 @@ class DailyGame(NamedTuple):
 
 
 _SELECT = """
-SELECT game.id, daily.date, game.level, attempt, status, standing, ranked_ms, started_at
+SELECT game.id, daily.date, game.level, attempt, status, standing,
+    CASE WHEN attempt = 1 AND hints = 0 THEN ranked_ms ELSE time_ms END, started_at
 FROM games_game game JOIN games_dailyboard daily ON daily.id = game.daily_id
 WHERE player_id = %(player)s"""
 
@@ -60,3 +65,29 @@ def most_telling(games: list[DailyGame], day: date, level: str) -> DailyGame | N
     here = [game for game in games if (game.day, game.level) == (day, level) and game.attempt]
     telling = [game for game in here if game.is_win or game.attempt == 1]
     return min(telling, key=lambda game: (not game.is_win, game.attempt), default=None)
+
+
+class OpenGame(NamedTuple):
+    """The game on a page's table, which keeps that page on its day."""
+
+    id: UUID
+    day: date
+    level: str
+    kept_until: datetime | None
+    """None while it runs."""
+
+
+def open_game(player: Player | None, game_id: UUID) -> OpenGame | None:
+    """Return the player's own Daily game, if it is running or has not long ended."""
+    if player is None:
+        return None
+    own = Game.objects.filter(pk=game_id, player=player, mode=Daily.key).select_related("daily")
+    game = own.defer("layout", "packed_log", "daily__layout").first()
+    if game is None or game.daily is None:
+        return None
+    if game.ended_at is None:
+        return OpenGame(game.pk, game.daily.date, game.level, None)
+    left = game.ended_at + RESULT_KEPT_FOR - game.now()
+    if left <= timedelta():
+        return None
+    return OpenGame(game.pk, game.daily.date, game.level, timezone.now() + left)

@@ -29,7 +29,7 @@ def share_text(
     else:
         attempt = f" on attempt {game.attempt}" if game.attempt > 1 else ""
         hints = " with a hint" if game.hints else ""
-        lines.append(f"✨ Cleared in {clock(game.ranked_ms or 0)}{attempt}{hints}")
+        lines.append(f"✨ Cleared in {clock(game.time_ms or 0)}{attempt}{hints}")
     if streak:
         lines.append(f"🔥 {streak}-day streak")
     link = absolute_url(request, reverse("stats:daily", query={"level": game.level}))

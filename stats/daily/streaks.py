@@ -52,7 +52,11 @@ def _days_won(player_id: int) -> QuerySet[StreakDay, date]:
 
 
 def streak_of(player: Player | None) -> Streak:
-    won = frozenset(_days_won(player.pk) if player else ())
+    return streak_from(_days_won(player.pk) if player else ())
+
+
+def streak_from(days_won: Iterable[date]) -> Streak:
+    won = frozenset(days_won)
     runs = runs_of(won)
     return Streak(
         days=won,

@@ -9,7 +9,9 @@ from uuid import UUID
 
 from django.db import connection
 from django.urls import reverse
+from django.utils import timezone
 
+from games import days
 from stats.daily.streaks import Run
 from stats.leaderboards import bands
 from stats.leaderboards.keys import Kind, Leaderboard
@@ -44,10 +46,12 @@ class Row:
     achieved_at: datetime
     game_id: UUID
     detail: dict[str, Any]
+    overdue: bool = False
+    """Whether its game still runs although the Daily's ranking has closed."""
 
     @property
     def outcome(self) -> str:
-        return OUTCOMES.get(self.detail.get("outcome", ""), "")
+        return OUTCOMES.get("abandoned" if self.overdue else self.detail.get("outcome", ""), "")
 
     @property
     def game_url(self) -> str:
@@ -251,6 +255,12 @@ def _is_voided(board: Leaderboard, placing: _Stored) -> bool:
     return board.kind is Kind.DAILY and bool(placing.voided)
 
 
+def _is_overdue(board: Leaderboard, placing: _Stored) -> bool:
+    if board.day is None or placing.detail.get("outcome") != "playing":
+        return False
+    return timezone.now() >= days.ranking_closes(board.day)
+
+
 def _row(board: Leaderboard, placing: _Stored, position: int, shared_rank: int) -> Row:
     took_part = placing.score == UNRANKED
     rank = position if board.is_timed else shared_rank
@@ -264,4 +274,5 @@ def _row(board: Leaderboard, placing: _Stored, position: int, shared_rank: int) 
         achieved_at=placing.achieved_at,
         game_id=placing.game_id,
         detail=placing.detail,
+        overdue=_is_overdue(board, placing),
     )

@@ -8,6 +8,7 @@ from django.db.models.functions import Cast, Concat
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import timezone
 
 from games import days
 from games.engine import LEVELS
@@ -40,6 +41,7 @@ PERIODS = {
 
 @page
 def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
+    clock = reset_context()  # First, in case midnight falls during this request.
     choice, viewer = Choice.read(kind, options_of(request)), account_of(request)
     board = choice.board
     context = live_table(choice, viewer.pk if viewer else None)
@@ -63,7 +65,7 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
         "kinds": _kinds(board.kind, choice.among),
         "filters": filters,
         "level": LEVELS.get(board.level),
-        **reset_context(),
+        **clock,
         **_neighbours(choice),
     }
     return render(request, "stats/leaderboards/leaderboard.html", context)
@@ -75,8 +77,9 @@ def _kinds(current: Kind, among: str = "") -> list[Tab]:
 
 
 def reset_context() -> Context:
-    today = days.today()
-    return {"today": today, "resets_at": days.day_ends(today)}
+    now = timezone.now()
+    today = days.day_of(now)
+    return {"now": now, "today": today, "resets_at": days.day_ends(today)}
 
 
 def _neighbours(choice: Choice) -> Context:

@@ -1,12 +1,17 @@
 import json
 from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from django import template
 from django.urls import reverse
 
 from games.models import Game
 from stats import formatting
+from stats.daily.progress import today_of
+from stats.daily.sharing import absolute_url
+from stats.leaderboards.views import reset_context
+from stats.view_helpers import account_of
 
 register = template.Library()
 
@@ -44,3 +49,16 @@ def within(days: frozenset[date], week: Iterable[date | None]) -> frozenset[date
 def as_json(value: object) -> str:
     """For an attribute: the template escapes it like any other text."""
     return json.dumps(value)
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    return absolute_url(context["request"], path)
+
+
+@register.simple_tag(takes_context=True)
+def own_day(context: template.Context) -> dict[str, Any] | None:
+    """The viewer's streak and boards: one query for an account, and none for a guest."""
+    if (player := account_of(context["request"])) is None:
+        return None
+    return {**reset_context(), "progress": today_of(player)}

@@ -1,11 +1,13 @@
 import re
 from datetime import timedelta
+from html import unescape
 
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from games import days
-from games.models import Game
+from games.models import Game, Standing
+from stats.services import set_standing
 from tests.browser.helpers.accessibility import assert_accessible
 from tests.browser.helpers.accounts import sign_up
 from tests.browser.helpers.leaderboards import expect_ranks
@@ -21,6 +23,12 @@ from tests.browser.helpers.table import click, settled, stored_game, view_of, wi
 from tests.games.support import lose, make_player, win, winning_cells
 from tests.stats.support import ago, start_daily
 
+# The first sheet is cancelled, and the second cannot open.
+SHARE_SHEET = """window.shared = [];
+navigator.share = async ({ text }) => {
+  throw new DOMException("", shared.push(text) === 1 ? "AbortError" : "NotAllowedError");
+}"""
+
 
 def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, new_page):
     site = make_site()
@@ -33,12 +41,20 @@ def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, n
     press(ada, "Start")
     win_by_clicking(ada)
     expect_ranks(ada, ["Ada"])
+    expect(ada.locator(".result-summary")).to_contain_text("1st of 1")
     watch_for_reload(ada)
+    fetched = []
+    ada.on("request", lambda request: fetched.append(request.url))
     press(bo, "Start")
     win_by_clicking(bo)
     by_time = [game.player.name for game in Game.objects.order_by("ranked_ms", "ended_at")]
     assert sorted(by_time) == ["Ada", "Bo"]
     expect_ranks(ada, by_time)
+    served = ada.request.get(f"/games/{stored_game(ada).pk}/result/").text()
+    shared = unescape(re.search(r'data-copy="(.*?)"', served, re.S)[1])
+    expect(ada.locator("[data-share]")).to_have_attribute("data-copy", shared)
+    expect(ada.locator(".result-summary")).to_contain_text(re.search(r"\w+ of 2", shared)[0])
+    assert not [url for url in fetched if "/result/" in url]
     assert_never_reloaded(ada)
 
     bo.goto("/?level=hard")
@@ -97,11 +113,46 @@ def test_a_second_attempt_keeps_the_streak_and_can_be_shared_but_does_not_rank(n
     expect(page.locator("[data-unranked]")).to_contain_text("first attempt")
     expect(page.locator("[data-streak]")).to_have_text("2 days")
     expect(page.locator("tr.me")).to_contain_text("Hit a mine")
-    page.get_by_role("button", name="Copy result").click()
+    page.get_by_role("button", name="Share").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = clipboard_text(page)
     assert re.search(r"on attempt 2\n🔥 2-day streak\nhttp://\S+/daily/\?level=easy$", copied)
     assert_accessible(page)
+
+
+def test_a_phone_shows_rank_streak_and_share_at_once_and_they_follow_the_ranking(new_page):
+    ada, bo = make_player("Ada"), make_player("Bo")
+    game = [win(start_daily(ada, level=level)) for level in ("easy", "medium", "hard")][-1]
+    size = {"width": 390, "height": 750}
+    page = new_page(user=ada.user, phone=True, viewport=size, permissions=CLIPBOARD)
+    page.add_init_script(SHARE_SHEET)
+    summary, share = page.locator(".result-summary"), page.locator("[data-share]")
+    for level in ("easy", "medium", "hard"):
+        page.goto(f"/daily/?level={level}")
+        expect(summary).to_contain_text(re.compile(r"1st\s+of 1\s+Streak\s+1 day\s+Share"))
+        expect(summary).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate("scrollY") == 0
+    board = page.locator(".board").bounding_box()
+    assert board["y"] + board["height"] <= summary.bounding_box()["y"]
+
+    def reconnect():
+        """This process shares no broadcasts with the site, which would take 10 s to notice."""
+        page.evaluate("dispatchEvent(new Event('offline'))")
+
+    win(start_daily(bo, level="hard"), ms=9000)
+    reconnect()
+    expect(summary).to_contain_text("2nd of 2")
+    share.click()
+    assert "\n🥈 0:30.000, 2nd of 2\n" in page.evaluate("shared[0]")
+    expect(share).to_have_text("Share")
+    share.dispatch_event("click")
+    expect(share).to_have_text("Copied")
+    assert clipboard_text(page) == page.evaluate("shared[1]")
+
+    set_standing(game=game, standing=Standing.HELD)
+    reconnect()
+    expect(page.locator("[data-unranked]")).to_contain_text("held for review")
+    expect(share).not_to_have_attribute("data-copy", re.compile("2nd"))
 
 
 def test_the_countdown_is_in_the_players_time_and_ends_with_a_link(new_page):

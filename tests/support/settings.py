@@ -30,11 +30,14 @@ if "BEACONFIELD_TEST_SERVER" not in os.environ:
 
 from config.settings import *  # noqa: F403
 from config.settings import DATABASES, MIDDLEWARE
+from tests.support import clock_ahead
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if "BEACONFIELD_TEST_SERVER" in os.environ:
     MIDDLEWARE = ["tests.support.reset.between_tests", *MIDDLEWARE]
+    if clock_ahead.VARIABLE in os.environ:
+        clock_ahead.follow(os.environ[clock_ahead.VARIABLE])
 elif DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that servers can share it.
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -5,6 +5,7 @@ import { openSocket } from "../core/socket.js";
 const RETRY_MS = 2000;
 const MARKS = {
   live: "Live",
+  delayed: "Delayed…",
   offline: "Reconnecting…",
   "signed-out": "Reload to go live",
   suspended: "",
@@ -18,6 +19,8 @@ function scoresIn(element) {
 }
 
 class LiveStandings extends HTMLElement {
+  /** The last `standings` message, which also bubbles as `standings:update`. */
+  latest = null;
   #socket = null;
   #retry = 0;
 
@@ -27,7 +30,8 @@ class LiveStandings extends HTMLElement {
       onOpen: follow,
       onStatus: (status) => status !== "open" && this.#mark(status),
       onMessage: (message) => {
-        if (message.type === "standings") this.#show(message);
+        if (message.type === "standings") this.#receive(message);
+        else if (message.type === "delayed") this.#mark("delayed");
         else if (message.code === "too_fast") this.#retry = setTimeout(follow, RETRY_MS);
         else if (message.code === "not_found") this.#refuse(message.message);
       },
@@ -53,6 +57,19 @@ class LiveStandings extends HTMLElement {
     notice.textContent = reason;
     this.#rows.replaceChildren(notice);
     this.#mark("refused");
+    this.#emit("group");
+  }
+
+  #receive(message) {
+    const before = this.latest;
+    this.latest = message;
+    this.#show(message);
+    this.#emit("update", message);
+    if (before && before.group !== message.group) this.#emit("group");
+  }
+
+  #emit(name, detail) {
+    this.dispatchEvent(new CustomEvent(`standings:${name}`, { bubbles: true, detail }));
   }
 
   #show({ html, own, player }) {
@@ -60,7 +77,10 @@ class LiveStandings extends HTMLElement {
     const next = rows.cloneNode();
     next.innerHTML = html;
     next.querySelector("[data-own]")?.insertAdjacentHTML("beforeend", own);
-    next.querySelector(`tr[data-player="${player}"]`)?.classList.add("me");
+    // The rows are drawn once for all viewers.
+    const mine = next.querySelector(`tr[data-player="${player}"]`);
+    mine?.classList.add("me");
+    mine?.querySelector(".report-row")?.remove();
     this.#mark("live");
     // Leaving the same rows alone keeps a selection, or a click that is half made.
     const gist = (element) =>
@@ -78,7 +98,7 @@ class LiveStandings extends HTMLElement {
     next.scrollTop = scrollTop;
     [...next.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
     globalThis.htmx?.process(next);
-    this.dispatchEvent(new CustomEvent("standings:change", { bubbles: true }));
+    this.#emit("change");
   }
 }
 

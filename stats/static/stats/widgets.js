@@ -25,7 +25,7 @@ class DailyCountdown extends HTMLElement {
     clearInterval(this.#timer);
   }
 
-  // The page is not reloaded: a game of the old day may still be running.
+  // <day-change> moves the page on within moments, unless a game of the old day is in the way.
   #announce() {
     clearInterval(this.#timer);
     const link = Object.assign(document.createElement("a"), { href: this.dataset.url });
@@ -58,6 +58,11 @@ document.addEventListener("click", async ({ target }) => {
   } catch {
     // There is no clipboard over plain HTTP. The text is selected, ready to be copied by hand.
   }
+});
+
+// A leaderboard's title has its date.
+document.addEventListener("page:refreshed", ({ detail }) => {
+  document.title = detail.page.title;
 });
 
 // After a win, Enter climbs on.

@@ -3,8 +3,10 @@ import json
 from contextlib import contextmanager
 
 import pytest
+from django.db import connection, transaction
 
 from core import broadcast
+from games import days
 from stats.leaderboards import feeds
 from stats.leaderboards.filters import Choice
 from stats.leaderboards.keys import topic_of
@@ -36,9 +38,31 @@ def test_one_query_and_one_render_serve_every_viewer_their_own_row(
     feeds.draw(key, viewers, picture.digest)
 
     assert len(renders) == 1
+    last = {"game": str(players[-1].games.get().pk), "rank": 30, "total": 30, "outcome": "won"}
+    assert picture.places[players[-1].pk] == last
     assert picture.html.count("<tr data-player") == 25
     assert list(picture.own_html) == [player.pk for player in players[25:]]
     assert all(text in picture.own_html[players[-1].pk] for text in (">30<", "Player 29"))
+
+
+def test_a_feed_is_drawn_again_when_the_day_changes(db, monkeypatch):
+    key = (Choice(todays_daily()), None)
+    before, tomorrow = feeds.draw(key, frozenset(), None), days.today() + days.ONE_DAY
+    monkeypatch.setattr(days, "today", lambda: tomorrow)
+    after = feeds.draw(key, frozenset(), before.digest)
+    assert after.today == str(tomorrow)
+    assert "Nobody played this one" in after.html
+
+
+@pytest.mark.postgres
+def test_followers_are_told_while_the_rows_cannot_be_read(site):
+    with following(site) as read:
+        assert read()["type"] == "standings"
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("LOCK TABLE stats_placing")
+            with following(site):  # A newcomer prompts the feed.
+                assert read() == {"type": "delayed"}
+        assert read()["type"] == "standings"
 
 
 async def test_a_burst_of_changes_shares_one_refresh(monkeypatch):

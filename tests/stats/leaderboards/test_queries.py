@@ -80,7 +80,7 @@ def test_a_daily_ranks_clean_first_attempts_and_lists_everyone_else_below():
         (3, "In time", 31 * 60_000),
         (None, "Lost", "Hit a mine"),
         (None, "Hinted", "Won with a hint"),
-        (None, "Playing", "Playing"),
+        (None, "Playing", "Did not finish"),
         (None, "Late", "Won after closing"),
     ]
     assert streak_of(late.player).days == streak_of(loser).days == {day}
