@@ -5,6 +5,7 @@ from accounts.models import Player
 from games import services
 from games.models import Game
 from games.selectors import running_games
+from games.unfinished import unfinished_games
 
 
 @hooks.on_merge
@@ -22,3 +23,6 @@ def hand_games_over(*, guest: Player, into: Player) -> None:
 def recheck_spectators(*, player: Player) -> None:
     for game_id in running_games(player).values_list("pk", flat=True):
         services.recheck_viewers(game_id=game_id)
+
+
+hooks.unfinished_games(unfinished_games)
