@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from games.models import Game
 from games.services import abandon
-from tests.browser.helpers.pages import button, fill_in, press
+from tests.browser.helpers.pages import fill_in, press
 from tests.browser.helpers.table import (
     cell,
     cells_with,
@@ -133,7 +133,7 @@ def test_a_tab_that_was_opened_earlier_asks_before_it_ends_a_game(new_page):
     cell(page, 4, 4).tap()
     expect(part(page, "text")).to_contain_text("an unfinished Hard game")
     expect(part(page, "offer")).to_be_in_viewport(ratio=1)
-    menu = button(page, "Menu").bounding_box()
+    menu = page.get_by_text("Menu", exact=True).bounding_box()
     assert part(page, "message").bounding_box()["y"] >= menu["y"] + menu["height"]
     expect(part(page, "back")).to_have_attribute("href", running.get_absolute_url())
     assert Game.objects.get().running
