@@ -46,6 +46,13 @@ def _veiled(title: str, text: str) -> dict[str, Any]:
     return {"firstClick": False, "veil": {"title": title, "text": text}}
 
 
+def _beginning(game: Game, upto: int) -> str:
+    """Name a position as the replay counts it, which is without the moves that were dealt."""
+    if upto == game.head_start:
+        return "the dealt position"
+    return "the start" if upto == 1 else f"move {upto - game.head_start}"
+
+
 @require_safe
 @never_cache
 def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
@@ -55,25 +62,21 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if not re.fullmatch(r"[0-9]{1,9}", asked) or int(asked) > len(entries):
         raise Http404(f"This game has {len(entries)} moves.")
     # A closed field has nothing to try, and neither has the move that ended the game.
-    first = max(1, game.head_start)
-    upto = max(first, min(int(asked), len(entries) - 1))
+    upto = max(1, game.head_start, min(int(asked), len(entries) - 1))
     try:
         opening = list(deal_from(game, entries[:upto]).opening)
     except Refusal as refusal:
         raise PermissionDenied(refusal.message) from None
     under_way = practice_under_way(player_of(request), game.board, opening)
-    move = upto - game.head_start  # As the replay counts them.
-    where = f"as it stood after move {move}" if move > 0 else "as it was dealt"
+    begins = _beginning(game, upto)
     context = {
         "game": game,
         "title": game.rules.title(game),
         "upto": upto,
-        "begins": f"move {move}" if upto > first else "the start",
+        "begins": begins,
         "to_beat": time_to_beat(game) if upto == 1 else None,
         "config": _table(game.board, game.style, under_way, source=game.pk, upto=upto)
-        | _veiled(
-            "Your turn", f"The same field, {'from the first click' if upto == 1 else where}."
-        ),
+        | _veiled("Your turn", f"The same field, from {begins}."),
     }
     return render(request, "replays/try.html", context)
 

@@ -53,6 +53,7 @@ def test_the_warning_stays_true_and_the_same_field_stays_on_its_platform_as_prac
     page.reload()
     settled(page)
     hit_a_mine(page)
+    expect(part(page, "result")).to_contain_text("Same field is practice")
     press(page, "Same field")
     settled(page)
     practice = stored_game(page)

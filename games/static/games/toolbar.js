@@ -2,7 +2,7 @@
 
 import { update } from "./surface.js";
 
-const PRACTICE = "Practice: this game does not rank.";
+const PRACTICE = "Practice: it does not rank.";
 
 export function createToolbar({ config, preferences, state, panel }) {
   const { parts } = panel;
