@@ -30,13 +30,14 @@ def test_open_pages_move_on_at_midnight_and_a_game_keeps_its_day(make_site, new_
     done, playing, starting = (make_player(name) for name in ("Ada", "Bo", "Cy"))
     win(start_daily(done))
     win(start(done))
+    win(start_daily(playing, old - days.ONE_DAY))  # A streak at stake makes the heading long.
     midnight, clock = days.day_ends(old), tmp_path / "clock"
     start_daily(playing, started_at=midnight - timedelta(minutes=11))
     clock_ahead.set_time(clock, midnight - timedelta(minutes=10))
     site = make_site(env={clock_ahead.VARIABLE: str(clock)})
 
-    def opened(player, path):
-        page = new_page(site=site, user=player.user)
+    def opened(player, path, **options):
+        page = new_page(site=site, user=player.user, **options)
         page.clock.install()
         page.goto(path)
         watch_for_reload(page)
@@ -44,11 +45,12 @@ def test_open_pages_move_on_at_midnight_and_a_game_keeps_its_day(make_site, new_
 
     idle, front = opened(done, f"/daily/?date={old}"), opened(done, "/")
     times = opened(done, "/leaderboards/times/?period=today")
-    across, late = opened(playing, "/daily/"), opened(starting, "/daily/")
+    across, late = opened(playing, "/daily/", phone=True), opened(starting, "/daily/")
     expect(idle.locator(".result")).to_contain_text("1st")
     expect(front.locator("#front-daily .won")).to_contain_text("Easy")
     expect(names(times)).to_have_text(["Ada"])
     settled(across)
+    board_was = across.locator(".board").bounding_box()
     settled(late, "ready")
 
     clock_ahead.set_time(clock, midnight + timedelta(minutes=1))
@@ -76,6 +78,7 @@ def test_open_pages_move_on_at_midnight_and_a_game_keeps_its_day(make_site, new_
     expect(times.locator(LIVE)).to_contain_text("First place is open")
     expect(times).to_have_title(re.compile(f", {new.day} {new:%B}"))
     expect_day(across, old, f"{old.day} {old:%B}")
+    assert across.locator(".board").bounding_box() == board_was
     for page in (idle, front, times, across, late):
         assert_never_reloaded(page)
 

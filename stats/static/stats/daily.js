@@ -51,6 +51,12 @@ function nameGame() {
   }
 }
 
+/** Another day's heading may take more lines or fewer, and a board in play must not move. */
+function holdHeading() {
+  const heading = document.getElementById("daily-head");
+  if (isBusy()) heading.style.height = `${heading.getBoundingClientRect().height}px`;
+}
+
 /** Only for another day or heading: a new ranking opens a new socket. */
 function showRanking(page) {
   const [shown, fresh] = [document, page].map((one) => one.querySelector("live-standings"));
@@ -90,16 +96,23 @@ refresher.addEventListener("page:refreshed", ({ detail: { page } }) => {
 root.addEventListener("table:snapshot", () => {
   nameGame();
   // From here on, Restart and Try again mean this game's board. Near midnight, ask which that is.
-  if (unsettled || dayChange().isDue) refresher.refresh();
-  else start.date = day;
+  if (unsettled || dayChange().isDue) {
+    holdHeading();
+    refresher.refresh();
+  } else start.date = day;
 });
 root.addEventListener("table:end", () => {
   // A game that had ended before the page joined it is no news.
   if (root.dataset.status === "playing") endedAt = Date.now();
+  document.getElementById("daily-head").style.height = "";
   nameGame();
   setTimeout(nameGame, TIME_TO_READ_MS);
 });
-onWake(nameGame);
+document.addEventListener("day:change", holdHeading);
+onWake(() => {
+  if (dayChange().isDue) holdHeading();
+  nameGame();
+});
 // A board that was on offer may have closed.
 root.addEventListener("table:error", ({ detail }) => {
   if (detail.code === "forbidden") refresher.refresh();
