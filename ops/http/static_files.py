@@ -6,6 +6,7 @@ cycles and computed paths. With the hash in the directory, relative imports work
 
 import functools
 import hashlib
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -22,6 +23,9 @@ from core.private_apis.servestatic_files import SmallFiles
 
 # A page that stays open through an upgrade can still load the modules that match it.
 VERSIONS_KEPT = 3
+
+_OUR_CODE = re.compile(r"(accounts|core|games|moderation|replays|rooms|stats)/.*\.(css|js)")
+_INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*(?:(?!\*/)[\s\S])*\*/$)?", re.MULTILINE)
 
 
 def _found() -> Iterator[tuple[str, Any]]:
@@ -53,6 +57,16 @@ class FingerprintedStorage(StaticFilesStorage):
         return self._joined(name if settings.DEVELOPING else f"{fingerprint()}/{name}")
 
 
+def without_comments(code: str) -> str:
+    """Drop indents and whole-line comments, a fifth of the compressed size. Line numbers stay.
+
+    A minifier would need Node.js, or misread nested template literals.
+    """
+    if any(line.count("`") % 2 for line in code.splitlines()):  # A string may span lines.
+        return code
+    return _INDENT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), code)
+
+
 def collect() -> None:
     """Copy and compress this version's files into the data directory, unless they are there."""
     root = Path(settings.STATIC_ROOT)
@@ -66,7 +80,10 @@ def collect() -> None:
         draft = Path(scratch, "files")
         for name, source in _sources().items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, draft / name)
+            content = source.read_bytes()
+            if _OUR_CODE.fullmatch(name):
+                content = without_comments(content.decode()).encode()
+            (draft / name).write_bytes(content)
             if compressor.should_compress(name):
                 compressor.compress(str(draft / name))
         try:

@@ -46,7 +46,9 @@ def test_static_files_are_compressed_and_cached_for_good(site):
     assert re.fullmatch(r"/static/[0-9a-f]{12}/core/socket\.js", static("core/socket.js"))
     assert "immutable" in response.headers["cache-control"]
     assert response.headers["content-type"].startswith("text/javascript")
-    assert b"export" in gzip.decompress(response.read())
+    code = gzip.decompress(response.read())
+    assert b"\nexport" in code
+    assert b"\n  " not in code
 
 
 def test_pages_are_compressed_and_allow_nothing_inline_or_foreign(site):
