@@ -133,6 +133,31 @@ def test_the_lobby_shows_a_seeker_and_their_match_is_rated(new_page):
     expect(bob.locator(".room-title")).to_contain_text("Unrated")
 
 
+def test_a_search_outlasts_a_lost_link_and_calls_its_player_from_another_tab(new_page):
+    ada_player, bob_player = make_players("ada", "bob")
+    first = quick_room(ada_player)
+    ada = enter(new_page, first, ada_player, network_errors=True)
+    ada.context.set_offline(True)
+    ada.wait_for_selector('.room[data-link="offline"]')
+    wait_until(lambda: not first.members.get().in_view)
+    first.members.update(present=False)  # As after five seconds.
+    his = quick_room(bob_player)
+    ada.context.set_offline(False)
+    expect_headline(ada, "Waiting for bob")
+    assert ada.url.endswith(his.get_absolute_url())
+
+    elsewhere = ada.context.new_page()
+    elsewhere.goto("/races/ladder/")
+    notice = elsewhere.locator(".race-under-way")
+    expect(notice).to_contain_text("Your rival is waiting")
+    bob = enter(new_page, his, bob_player)
+    expect(notice).to_contain_text("Your race is under way")
+    expect(bob.locator(".race-under-way a")).to_have_count(0)
+    assert_accessible(elsewhere)
+    services.close_room(room=his)
+    expect(notice).to_have_text("")
+
+
 def test_a_lone_guest_on_a_phone_races_a_labelled_bot(new_page):
     page = new_page(phone=True, dark=True)
     page.goto("/races/")
