@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.contrib.messages import WARNING, Message
+from django.contrib.messages import WARNING
+from django.contrib.messages.storage.base import Message
 
 register = template.Library()
 
