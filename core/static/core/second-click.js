@@ -46,12 +46,17 @@ listen("mousedown", (event) => {
   if (!ignoring) first = null;
   else if (event.button === 0) drop(event);
 });
-listen("click", (event) => {
-  if (event.detail === 0) return; // From a key or a script.
-  if (ignoring) return drop(event);
-  const control = event.target.closest?.(CONTROLS);
-  if (control && !control.closest("[data-repeats]")) ignoreSecondClick(event);
-});
+// A click with no `detail` is from a key or a script.
+listen("click", (event) => ignoring && event.detail > 0 && drop(event));
+// Below the window, so that a click which is stopped there, and so does nothing, is not a first.
+document.addEventListener(
+  "click",
+  (event) => {
+    const control = event.detail > 0 && event.target.closest?.(CONTROLS);
+    if (control && !control.closest("[data-repeats]")) ignoreSecondClick(event);
+  },
+  { capture: true },
+);
 listen("input", () => {
   first = null;
 });
