@@ -233,6 +233,8 @@ class PlayConsumer(VisitorConsumer):
         if self.live is not live:  # Dismissed meanwhile, and the welcome has let it back in.
             live.audience.followers.discard(self)
             raise Refusal("forbidden", "You can no longer follow this game.")
+        if seat is not None and not live.mode.pausable:
+            registry.note_heartbeat(game_id)  # A racer who has seen the board has come to the race.
         return live
 
     async def _leave(self) -> None:

@@ -1,12 +1,12 @@
 """Opening, joining, leaving and closing rooms."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.repeats import REPEAT_WITHIN
 from accounts.services import lock_player
 from core.refusals import Refusal
 from core.text import clean_title
@@ -18,8 +18,6 @@ from rooms.locks import announce, lock_open_room, lock_room
 from rooms.members import seating
 from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room
 from rooms.races import arrivals, results
-
-REPEAT_WITHIN = timedelta(seconds=10)
 
 
 class Field(NamedTuple):

@@ -1,13 +1,12 @@
 """Private groups. Refusals are `ValidationError`s for the player."""
 
-from datetime import timedelta
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.repeats import REPEAT_WITHIN
 from accounts.services import lock_player
 from core.private_apis.django_queries import compiled_once
 from core.text import clean_title
@@ -16,7 +15,6 @@ from stats.services import refresh_leaderboards
 
 MOST_GROUPS = 20
 MOST_MEMBERS = 200
-REPEAT_WITHIN = timedelta(minutes=1)
 
 
 def _groups_of(player_id: int) -> QuerySet[Group]:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from accounts import services as accounts
 from games.models import Standing
+from moderation.models import Notice
 from stats.groups import follows, services
 from stats.services import set_standing
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
@@ -76,6 +77,11 @@ def test_a_group_is_made_joined_by_its_link_and_left(new_page):
     expect(owner.locator("#group-month .score")).to_have_text(["20", "0"])
     owner.get_by_role("button", name="Rename").click()
     expect(guest).to_have_title("Kin · Beaconfield")
+    Notice.objects.create(player=ada, text="News.")
+    owner.locator(".inbox summary").click()
+    expect(owner.locator("[data-notice]")).to_be_visible()
+    assert owner.title() == "Kin · Beaconfield"
+    owner.keyboard.press("Escape")
     owner.get_by_role("button", name="Remove Bo").click()
     expect(guest.get_by_role("main")).to_contain_text("you are not in it")
     expect(guest.locator("#group-members")).to_have_count(0)

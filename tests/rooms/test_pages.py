@@ -114,7 +114,7 @@ def test_a_form_sent_twice_leads_to_one_room(client, fields, races):
 def test_a_different_or_later_request_gets_a_room_of_its_own(client):
     for fields in ({"name": "Friday"}, {}, {"name": "Monday"}, {"level": "hard"}):
         client.post("/races/", NEW_RACE | fields)
-    Room.objects.update(created_at=timezone.now() - timedelta(seconds=11))
+    Room.objects.update(created_at=timezone.now() - timedelta(seconds=31))
     client.post("/races/", NEW_RACE)
     assert Room.objects.count() == 5
 

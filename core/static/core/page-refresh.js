@@ -24,7 +24,7 @@ class PageRefresh extends HTMLElement {
     for (const type of this.getAttribute("on")?.match(/\S+/g) ?? []) {
       document.addEventListener(type, refresh, { signal });
     }
-    onWake(refresh, signal);
+    onWake(() => (this.#wanted || !this.hasAttribute("events-only")) && refresh(), signal);
     const every = Number(this.getAttribute("every"));
     if (every) this.#timer = setInterval(refresh, every * 1000);
   }

@@ -189,13 +189,16 @@ function watch({ watch: game, name }) {
   parts.watching.scrollIntoView({ block: "nearest" });
 }
 
+// It calls the match off, where a question could outlast the countdown and cost the race.
+const leavesForFree = (type) => type === "leave" && isQuick && room.phase === "countdown";
+
 root.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button || button.closest(".table")) return;
   const { send: type, confirm: question, copy, watch: game, ...fields } = button.dataset;
   if (copy) copyText(button);
   else if (game !== undefined) watch(button.dataset);
-  else if (type && (!question || confirm(question))) {
+  else if (type && (!question || leavesForFree(type) || confirm(question))) {
     send({ type, ...fields, member: fields.member && Number(fields.member) });
   }
 });

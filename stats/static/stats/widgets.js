@@ -60,11 +60,6 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
-// A leaderboard's title has its date.
-document.addEventListener("page:refreshed", ({ detail }) => {
-  document.title = detail.page.title;
-});
-
 // After a win, Enter climbs on.
 document.addEventListener("table:result", ({ target }) => {
   target.querySelector("[data-next-platform]")?.focus();

@@ -18,7 +18,7 @@ from rooms.members.quick_match import quick_match
 from rooms.models import Rating, Room, Round
 from rooms.page.state import RoomState
 from rooms.races import results, starting
-from tests.games.support import lose, win
+from tests.games.support import lose, playing, win
 from tests.rooms.support import (
     EASY,
     been_up_for,
@@ -34,6 +34,7 @@ from tests.rooms.support import (
     shown_to,
     words,
 )
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.django_db
 
@@ -144,14 +145,23 @@ def test_a_race_that_a_player_never_came_to_is_called_off_even_once_it_is_won(pa
     assert count_down(race.room).number == 1
 
 
-@pytest.mark.parametrize("came", ["moved", "was heard"])
-def test_a_racer_who_came_cannot_escape_a_loss_by_going(pair, came):
+def test_a_racer_who_moved_cannot_escape_a_loss_by_going(pair):
     ada, bob = pair
     race = run_race(quick_room(ada, bob))
-    if came == "moved":
-        open_cells(game_of(race, bob), 1)
-    else:
-        Game.objects.filter(player=bob).update(seen_at=timezone.now())
+    open_cells(game_of(race, bob), 1)
+    fall_silent(race.room, bob)
+    assert race.room.running_round() == race
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_racer_who_only_looked_cannot_escape_a_loss_by_going(site):
+    ada, bob = make_players("ada", "bob")
+    race = run_race(quick_room(ada, bob))
+    game = game_of(race, bob)
+    with playing(site, bob, heartbeat=False) as glance:
+        glance.join(game.pk)
+    wait_until(Game.objects.filter(pk=game.pk, seen_at__gt=F("started_at")).exists)
+    been_up_for(seconds=20)
     fall_silent(race.room, bob)
     assert race.room.running_round() == race
 
