@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 import pickle
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
@@ -21,6 +21,8 @@ from core.offload.helpers import link, process, wire
 from core.offload.helpers.process import Helper, HelperEnded
 from core.offload.places import Places, given_up
 from core.outages import Unavailable
+
+LOOP_CHECK_SECONDS = 0.5
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -164,7 +166,13 @@ def in_worker(work: Callable[..., Any], /, *args: object) -> Any:
     if link.worker:
         return link.worker.ask(work, *args)
     if _loop and _loop.is_running():
-        return asyncio.run_coroutine_threadsafe(work(*args), _loop).result()
+        loop = _loop
+        answer = asyncio.run_coroutine_threadsafe(work(*args), loop)
+        # Another ASGI server stops its loop unannounced, and then waits for this thread to end.
+        while not wait([answer], timeout=LOOP_CHECK_SECONDS).done:
+            if not loop.is_running():
+                raise Unavailable(detail="The server stopped while work was waiting for it.")
+        return answer.result()
     return async_to_sync(work)(*args)
 
 

@@ -196,3 +196,24 @@ def test_helpers_end_with_their_worker(make_site):
     os.kill(worker, signal.SIGKILL)
     listing = ["ps", "-ww", "-o", "args=", "-p", ",".join(map(str, helpers))]
     wait_until(lambda: b"helpers" not in subprocess.run(listing, capture_output=True).stdout)
+
+
+def test_a_thread_stops_waiting_for_a_loop_that_has_stopped(monkeypatch):
+    loop = asyncio.new_event_loop()
+    monkeypatch.setattr(pools, "_loop", loop)
+
+    async def stop_the_server():
+        loop.stop()
+        await asyncio.Event().wait()
+
+    server = threading.Thread(target=loop.run_forever, daemon=True)
+    server.start()
+    wait_until(loop.is_running)
+    with pytest.raises(Unavailable):
+        pools.in_worker(stop_the_server)
+    server.join()
+    for task in asyncio.all_tasks(loop):
+        loop.call_soon(task.cancel)
+    loop.call_later(0.01, loop.stop)
+    loop.run_forever()
+    loop.close()

@@ -103,7 +103,10 @@ def test_daphne_alone_serves_the_real_site_and_stops_its_database(install, tmp_p
             guest = fetch(f"http://127.0.0.1:{port}/").headers.get_all("Set-Cookie")
         finally:
             daphne.terminate()
-            daphne.wait(PATIENCE)
+            try:
+                daphne.wait(PATIENCE)
+            finally:
+                daphne.kill()  # Or one that hangs would hold the whole run.
     assert site.private_servers() == []
     cookies = dict(cookie.partition(";")[0].split("=", 1) for cookie in guest)
     reads = f"from accounts.cookies.guest import *; print(bool(read_guest_key({cookies})))"
