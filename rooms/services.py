@@ -17,7 +17,7 @@ from rooms import codes
 from rooms.locks import announce, lock_open_room, lock_room
 from rooms.members import seating
 from rooms.models import LONGEST_ROOM_NAME, Access, Entrant, Kind, Member, Room
-from rooms.races import arrivals, results
+from rooms.races import arrivals, results, under_way
 
 
 class Field(NamedTuple):
@@ -178,6 +178,8 @@ def set_ready(*, room_id: int, by: Player | None, ready: bool) -> None:
             ready=ready, present=True, in_view=True, seen_at=timezone.now(), called_off=""
         )
         arrivals.follow_readiness(room)
+        if ready:
+            under_way.mark([member.player])
         announce(room.pk)
 
 

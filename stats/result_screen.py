@@ -80,7 +80,9 @@ def _earned(request: HttpRequest, game: Game, player: Player) -> Context:
             "next_platform": number + 1 if earns(game) and number < SUMMIT else None,
             "on_summit": earns(game) and number == SUMMIT,
         }
-    unranked = why_not_ranked(game) if game.won else None
+    # A room has standings of its own, so only a ruling is news there.
+    expects_a_rank = not game.rules.in_room or game.standing != Standing.COUNTED
+    unranked = why_not_ranked(game) if game.won and expects_a_rank else None
     context: Context = {"unranked": unranked}
     if game.mode == Daily.key and game.daily and not player.is_guest:
         context |= daily_result(request, game, game.daily, player)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import cache_control
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Player, User
@@ -36,7 +36,7 @@ def page(view: View) -> View:
     """Serve a page that changes with every game, and explain a `Refusal` on an error page."""
 
     @require_safe
-    @cache_control(private=True, no_cache=True)
+    @never_cache  # Back would show a stored page without asking, even under no-cache.
     @wraps(view)
     def explained(request: HttpRequest, **parts: Any) -> HttpResponse:
         try:

@@ -27,7 +27,13 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(room)
     state = RoomState(room)
     page = {**state.page_for(visitor_of(request).key), **state.timing()}
-    config = {**page["field"], "firstClick": False, "pause": False, "hints": room.kind == Kind.COOP}
+    config = {
+        **page["field"],
+        "firstClick": False,
+        "pause": False,
+        "hints": room.kind == Kind.COOP,
+        "floatAtEnd": False,  # The standings are at the top then.
+    }
     first = {name: value for name, value in page.items() if name != "parts"}
     context = {
         "room": room,

@@ -21,11 +21,17 @@ MARK_SECONDS = max(TIME_LIMITS.values()).total_seconds()
 class UnderWay(NamedTuple):
     room: Room
     has_begun: bool
-    """False for a quick match that waits for its players to arrive."""
+    """False while a quick match waits for its players to arrive, or the player is only ready."""
+
+    @property
+    def needs_player(self) -> bool:
+        """If not, a page says nothing yet, but keeps asking: a rival can start the race."""
+        return self.has_begun or self.room.matched_at is not None
 
     @property
     def key(self) -> str:
-        return f"{self.room.code}-{'begun' if self.has_begun else 'waiting'}"
+        stage = "begun" if self.has_begun else "waiting" if self.needs_player else "ready"
+        return f"{self.room.code}-{stage}"
 
 
 def racers() -> QuerySet[Entrant]:
@@ -62,6 +68,8 @@ def race_of(request: HttpRequest, *, but: str = "") -> UnderWay | None:
 
 def _races_of(player: Player) -> list[UnderWay]:
     racing = Exists(racers().filter(player=player, round__room=OuterRef("pk")))
-    seated = Room.objects.filter(members__player=player).annotate(racing=racing)
-    rooms = seated.filter(Q(racing=True) | Q(matched_at__isnull=False)).order_by("-racing", "-pk")
-    return [UnderWay(room, room.racing) for room in rooms]
+    ready = Exists(Member.objects.filter(room=OuterRef("pk"), player=player, ready=True))
+    seated = Room.objects.filter(members__player=player, closed_at=None).annotate(racing=racing)
+    rooms = seated.filter(Q(racing=True) | Q(matched_at__isnull=False) | ready)
+    races = [UnderWay(room, room.racing) for room in rooms.order_by("-pk")]
+    return sorted(races, key=lambda race: (not race.has_begun, not race.needs_player))

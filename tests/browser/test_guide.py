@@ -11,7 +11,7 @@ def test_every_lesson_can_be_played_to_its_moral(new_page):
     for slug, lesson in LESSONS.items():
         card = page.locator(f"#{slug}")
         for step in lesson.steps:
-            expect(card.get_by_role("status")).to_have_text(step.text)
+            expect(card.get_by_role("status")).to_have_text(step.text.format(left=2))
             expect(card.locator("[data-highlight=numbers]")).to_have_count(len(step.numbers))
             for place in step.mines:
                 cell(card, *place).click(button="right")

@@ -262,6 +262,9 @@ def test_the_ranked_daily_attempt_is_not_given_up_by_one_stray_key(new_page):
     part(page, "veilButton").click()
     settled(page)
     page.keyboard.press("h")
+    press(page, "Keep playing")
+    expect(part(page, "offer")).to_be_hidden()
+    page.keyboard.press("h")
     press(page, "Take the hint")
     assert moves_made(page) == ["HINT"]
     page.keyboard.press("h")

@@ -126,6 +126,8 @@ def test_the_lobby_shows_a_seeker_and_their_match_is_rated(new_page):
         assert_accessible(ada)
 
     expect(bob.locator("[data-place]")).to_contain_text("2nd of 2")
+    expect(bob.locator(".table-message")).to_contain_text("went off")
+    expect(bob.locator(".table-message.afloat")).to_have_count(0)
     moderator = make_player("mona", is_staff=True, is_superuser=True).user
     disqualify(game=won, by=moderator, reason="A solver.")
     expect_headline(bob, "You win!")

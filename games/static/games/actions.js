@@ -33,7 +33,7 @@ export function createActions(table) {
     config.start && !state.isSpectator() && (config.firstClick || state.phase !== "joining");
 
   function ask(question, label, action) {
-    panel.say(question, { choice: { label, action } });
+    panel.say(question, { choice: { label, action }, cancel: "Keep playing" });
   }
 
   function restart() {

@@ -9,7 +9,7 @@ const ANYWHERE = { F2: "restart", "?": "keys", "؟": "keys" };
 export function listenToControls(root, actions, board, signal) {
   function click(event) {
     // An answered question takes its button away, and the focus would go with it.
-    if (event.target.matches("[data-part=offer]")) board.focus();
+    if (event.target.matches("[data-part=offer], [data-part=cancel]")) board.focus();
     const button = event.target.closest("[data-action]");
     const action = actions[button?.dataset.action];
     if (!action) return;

@@ -27,7 +27,7 @@ export async function copyText(button) {
   }, COPIED_MS);
 }
 
-export function createPanel(root) {
+export function createPanel(root, mayFloat) {
   const parts = {};
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   let resultOf = null;
@@ -42,16 +42,19 @@ export function createPanel(root) {
     update(parts[name], { textContent: text });
   }
 
-  function say(text = "", { tone = "", choice, back } = {}) {
+  function say(text = "", { tone = "", choice, back, cancel } = {}) {
     write("text", text);
     update(parts.message.dataset, { tone });
     parts.message.classList.toggle("silent", !text);
     offer(parts.offer, choice);
     update(parts.back, { hidden: !back });
+    offer(parts.cancel, cancel && { label: cancel, action: () => say() });
     if (back) parts.back.href = back;
     lower();
-    if (!text || root.classList.contains("wide")) return;
-    const cutOff = parts.message.getBoundingClientRect().bottom > innerHeight;
+    if (!text || root.classList.contains("wide") || !mayFloat()) return;
+    // The ping's line may yet appear above it, and push its buttons off the screen.
+    const spare = choice && !parts.ping.textContent ? STATE_LINE_PX : 0;
+    const cutOff = parts.message.getBoundingClientRect().bottom + spare > innerHeight;
     const headInView = parts.head.getBoundingClientRect().top < innerHeight;
     if (!cutOff || !headInView) return;
     parts.message.classList.add("afloat");

@@ -18,12 +18,14 @@ import { createToolbar } from "./toolbar.js";
 import { createUnfinished, writeAddress } from "./unfinished.js";
 import { createUpdates } from "./updates.js";
 
+const DEFAULTS = { firstClick: true, hints: true, pause: true, result: true, floatAtEnd: true };
+
 export function createTable(root, initial) {
-  const config = { firstClick: true, hints: true, pause: true, result: true, ...initial };
+  const config = { ...DEFAULTS, ...initial };
   config.firstClick &&= Boolean(config.start);
   const preferences = pagePreferences();
   const lifetime = new AbortController();
-  const panel = createPanel(root);
+  const panel = createPanel(root, () => config.floatAtEnd || state.phase !== "ended");
   const clock = createClock(panel.parts.clock);
 
   const linkStatus = createLinkStatus(root, panel, render);

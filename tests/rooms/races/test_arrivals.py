@@ -229,6 +229,22 @@ def test_other_pages_lead_a_racer_back_until_they_are_out(pair, client):
     assert words(notice_on(client, "/")) == ""
 
 
+def test_a_page_opened_after_pressing_ready_hears_of_the_race(pair, client):
+    ada, _ = pair
+    room = make_room(*pair)
+    client.force_login(ada.user)
+    assert "every 3s" not in client.get("/guide/").text
+    services.set_ready(room_id=room.pk, by=ada, ready=True)
+    page = client.get("/guide/").text
+    assert "every 3s" in page
+    assert room.get_absolute_url() not in page
+    asked = f"/races/under-way/?shown={room.code}-ready"
+    assert asked in page
+    assert client.get(asked).status_code == 204
+    count_down(room)
+    assert "Your race is under way" in client.get(asked).text
+
+
 def test_the_notice_outlives_the_cache(pair, client):
     client.force_login(pair[0].user)
     run_race(make_room(*pair))
