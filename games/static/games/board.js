@@ -1,10 +1,20 @@
 // A board: element and config in, API out. It knows no socket. docs/board.md describes the API.
 
-import { BEACON, CLOSED, canOpen, Field, isNumber, isOpen } from "./field.js";
+import { Field } from "./field.js";
 import { listenToKeys } from "./keys.js";
 import { listenToMouse } from "./mouse.js";
 import { moveFor } from "./moves.js";
 import { Notes } from "./notes.js";
+import {
+  BEACON,
+  beaconsAround,
+  CLOSED,
+  canChord,
+  canOpen,
+  closedAround,
+  isNumber,
+  isOpen,
+} from "./rules.js";
 import { make, nameOf, Surface, update } from "./surface.js";
 import { listenToTouch } from "./touch.js";
 import { Viewport } from "./viewport.js";
@@ -117,7 +127,7 @@ export function createBoard(element, config) {
   }
 
   function refuseChord(index) {
-    const cells = field.closedAround(index);
+    const cells = closedAround(field, index);
     for (const mark of shake?.marks ?? []) mark.remove();
     const marks = cells.map((other) => {
       const mark = make("div", "board-refused");
@@ -125,14 +135,14 @@ export function createBoard(element, config) {
       return mark;
     });
     shake = { cells, marks, since: performance.now() };
-    announce(`No chord: this ${field.cells[index]} has ${field.beaconsAround(index)} marked.`);
+    announce(`No chord: this ${field.cells[index]} has ${beaconsAround(field, index)} marked.`);
   }
 
   const perform = (gesture) => (index, event) => {
     const move = moveAt(gesture, index, event);
     if (!move) return false;
     const cell = field.cells[index];
-    if (move.type === "chord" && isNumber(cell) && !field.canChord(index)) refuseChord(index);
+    if (move.type === "chord" && isNumber(cell) && !canChord(field, index)) refuseChord(index);
     onMove?.({ ...move, ...field.place(index) });
     redraw();
     return true;
@@ -149,7 +159,7 @@ export function createBoard(element, config) {
     press(index, gesture) {
       const type = index === null ? null : moveAt(gesture, index)?.type;
       pressed = type === "open" || type === "chord" ? [index] : [];
-      if (type === "chord") pressed.push(...field.closedAround(index));
+      if (type === "chord") pressed.push(...closedAround(field, index));
       redraw();
     },
     point(index) {

@@ -1,17 +1,9 @@
 // What a board shows, as plain data: the server's cells with the unanswered moves laid over them.
 
-export const CLOSED = "#";
-export const BEACON = "F";
-export const QUESTION = "?";
-export const MINE = "*";
+import { BEACON, CLOSED, MINE, outcome, targets } from "./rules.js";
+
 export const EXPLODED = "X";
 export const WRONG = "W";
-
-const MARKS = { beacon: BEACON, question: QUESTION, none: CLOSED };
-
-export const isOpen = (cell) => cell >= "0" && cell <= "8";
-export const isNumber = (cell) => cell >= "1" && cell <= "8";
-export const canOpen = (cell) => cell === CLOSED || cell === QUESTION;
 
 /** The `[x, y, cell]` of each cell that differs between two views, or from a closed field. */
 export function differences(after, before) {
@@ -24,7 +16,10 @@ export function differences(after, before) {
 
 /** Cells are numbered row by row; only the API and the protocol speak in (x, y). */
 export class Field {
-  constructor({ width, height, mines = 0, minesLeft, view, owners = [], seat, end = null }) {
+  // The numbers that were sent ahead. Only a move brings one into `cells`.
+  #ahead = new Map();
+
+  constructor({ width, height, mines = 0, minesLeft, view, owners = [], seat, end = null, ahead }) {
     this.width = width;
     this.height = height;
     this.mines = mines;
@@ -33,6 +28,7 @@ export class Field {
     this.end = end;
     this.pending = [];
     this.owners = new Map(owners.map(([x, y, owner]) => [this.index(x, y), owner]));
+    this.#learn(ahead);
     this.load(view);
   }
 
@@ -52,36 +48,14 @@ export class Field {
     return { x: index % this.width, y: Math.floor(index / this.width) };
   }
 
-  neighbours(index) {
-    const { x, y } = this.place(index);
-    const found = [];
-    for (let row = Math.max(y - 1, 0); row <= Math.min(y + 1, this.height - 1); row++) {
-      for (let column = Math.max(x - 1, 0); column <= Math.min(x + 1, this.width - 1); column++) {
-        if (column !== x || row !== y) found.push(this.index(column, row));
-      }
-    }
-    return found;
-  }
-
-  closedAround(index) {
-    return this.neighbours(index).filter((other) => canOpen(this.cells[other]));
-  }
-
-  beaconsAround(index) {
-    return this.neighbours(index).filter((other) => this.cells[other] === BEACON).length;
-  }
-
-  canChord(index) {
-    return isNumber(this.cells[index]) && this.beaconsAround(index) === Number(this.cells[index]);
-  }
-
   get minesLeft() {
     if (this.end?.status === "won") return 0;
     const beacons = this.cells.filter((cell) => cell === BEACON || cell === WRONG).length;
     return this.minesLeftUnseen ?? this.mines - beacons;
   }
 
-  apply({ view, cells = [], seat, end }) {
+  apply({ view, cells = [], seat, end, ahead }) {
+    this.#learn(ahead);
     if (view) this.load(view);
     for (const [x, y, cell] of cells) {
       this.known[this.index(x, y)] = cell;
@@ -100,24 +74,24 @@ export class Field {
     return this.known[index] === BEACON ? (this.owners.get(index) ?? 0) : this.seat;
   }
 
+  #learn(ahead = []) {
+    for (const [x, y, cell] of ahead) this.#ahead.set(this.index(x, y), cell);
+  }
+
   /** Derive `cells`, and `sunk`: the cells whose number is still on its way. */
   settle() {
     this.cells = this.known.slice();
     this.sunk = new Set();
     if (this.end) this.#layEnd(this.end);
-    else for (const move of this.pending) this.#layMove(move);
+    else for (const move of this.pending) if (move.x !== undefined) this.#layMove(move);
   }
 
-  #layMove({ type, x, y, to }) {
-    if (x === undefined) return;
-    const index = this.index(x, y);
-    if (type === "chord") {
-      if (this.canChord(index)) for (const other of this.closedAround(index)) this.sunk.add(other);
-    } else if (type === "mark") {
-      if (!isOpen(this.cells[index]) && !this.sunk.has(index)) this.cells[index] = MARKS[to];
-    } else if (canOpen(this.cells[index])) {
-      this.sunk.add(index);
-    }
+  #layMove(move) {
+    // An open that waits may be a mine, and then no later one will have happened.
+    const under = (index) => (this.sunk.size > 0 ? undefined : this.#ahead.get(index));
+    const changes = outcome(this, move, under);
+    if (!changes) for (const index of targets(this, move)) this.sunk.add(index);
+    else for (const [index, cell] of changes) if (!this.sunk.has(index)) this.cells[index] = cell;
   }
 
   #layEnd({ status, mines, wrong, exploded }) {

@@ -1,6 +1,6 @@
 // What each gesture means on each kind of cell. Mouse, touch and keys all come through here.
 
-import { BEACON, CLOSED, canOpen, isNumber, isOpen } from "./field.js";
+import { BEACON, CLOSED, canOpen, isNumber, isOpen } from "./rules.js";
 
 /** Return the move, without its place, or null where the gesture does nothing. */
 export function moveFor(gesture, cell, { mode, fresh, preferences }) {

@@ -1,7 +1,7 @@
 // The board on screen: a canvas for the eye, under a transparent ARIA grid that takes the input.
 // Restyling hundreds of elements would not fit a cascade into one frame; stamping tiles does.
 
-import { BEACON, CLOSED } from "./field.js";
+import { BEACON, CLOSED } from "./rules.js";
 import { tileSet } from "./tiles.js";
 
 // The largest canvas that Safari on a phone will draw.

@@ -20,7 +20,8 @@ import { createUpdates } from "./updates.js";
 
 const DEFAULTS = { firstClick: true, hints: true, pause: true, result: true, floatAtEnd: true };
 
-export function createTable(root, initial) {
+/** `connectTo` makes the link to the referee: the server, unless the game is offline. */
+export function createTable(root, initial, connectTo = connect) {
   const config = { ...DEFAULTS, ...initial };
   config.firstClick &&= Boolean(config.start);
   const preferences = pagePreferences();
@@ -29,7 +30,7 @@ export function createTable(root, initial) {
   const clock = createClock(panel.parts.clock);
 
   const linkStatus = createLinkStatus(root, panel, render);
-  const link = connect({
+  const link = connectTo({
     onSnapshot: (snapshot) => updates.onSnapshot(snapshot),
     onChange: (change) => updates.onChange(change),
     onMessage: (message) => updates.onMessage(message),

@@ -2,8 +2,8 @@
 
 import { createBoard } from "../games/board.js";
 import { formatTime } from "../games/clock.js";
-import { isOpen } from "../games/field.js";
 import { letterOf } from "../games/keys.js";
+import { isOpen } from "../games/rules.js";
 import { update } from "../games/surface.js";
 import { createMoments } from "./moments.js";
 import { createOdds } from "./odds.js";
