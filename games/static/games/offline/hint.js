@@ -1,0 +1,103 @@
+// Hints with no server, by the simple rules. They are chosen as in games/engine/hints.py.
+
+import { BEACON, isOpen } from "../rules.js";
+import { explain, explainCount } from "./hint-text.js";
+import { aroundOf, createLogic } from "./logic.js";
+
+const SHORTENED = 12;
+// The simple rules cannot tell that no harder deduction exists, so `guess` is never true.
+const UNPROVEN =
+  "Offline hints use only the simple rules, and those prove no cell safe here, so there may be a" +
+  " deduction that the hint missed. It opened a safe cell.";
+const LIFTED = " Your beacon there was wrong, so it has been lifted.";
+
+/**
+ * The `hint` of a protocol `change`, for a running game on `{ width, height, mines, cells }`.
+ * `isMine(index)` is asked only when nothing can be proven. The caller lifts any beacon from
+ * `cell`, and opens it.
+ */
+export function hint(field, isMine) {
+  const { width, cells } = field;
+  const around = aroundOf(field);
+  const proof = simplestProof(field, around);
+  const cell = proof?.cell ?? helpfulCell(field, around, isMine);
+  const place = (index) => [index % width, Math.floor(index / width)];
+  const places = (indices = []) => indices.map(place).sort(([a, b], [c, d]) => a - c || b - d);
+  return {
+    cell: place(cell),
+    numbers: places(proof?.numbers),
+    mines: places(proof?.mines),
+    pattern: proof?.pattern ?? null,
+    guess: false,
+    text: (proof?.text ?? UNPROVEN) + (cells[cell] === BEACON ? LIFTED : ""),
+  };
+}
+
+/** What these numbers alone decide: `safe` and `mines` map each cell to the numbers behind it. */
+function deduce({ cells }, around, numbers) {
+  const clues = new Set(numbers);
+  const [safe, mines] = [new Map(), new Map()];
+  const undecided = new Uint8Array(cells.length);
+  for (const index of numbers) {
+    for (const cell of around[index]) undecided[cell] = !isOpen(cells[cell]);
+  }
+  const logic = createLogic(around, undecided, {
+    isClue: (index) => clues.has(index),
+    need: (index) => cells[index] - around[index].filter((cell) => mines.has(cell)).length,
+  });
+  for (const index of numbers) logic.notice(index);
+  for (const step of logic.steps()) {
+    const known = step.numbers.flatMap((index) => around[index]);
+    const earlier = known.flatMap((cell) => mines.get(cell) ?? safe.get(cell) ?? []);
+    const reasons = [...new Set([...earlier, ...step.numbers])];
+    for (const cell of step.safe) safe.set(cell, reasons);
+    for (const cell of step.mines) mines.set(cell, reasons);
+  }
+  return { safe, mines };
+}
+
+/** Beacons are never trusted, and a cell with one is taken only if no other can be proven. */
+function simplestProof(field, around) {
+  const { cells } = field;
+  const isClosed = (cell) => !isOpen(cells[cell]);
+  const clues = [...cells.keys()].filter((cell) => !isClosed(cell) && around[cell].some(isClosed));
+  const { safe, mines } = deduce(field, around, clues);
+  const rest = [...cells.keys()].filter((cell) => isClosed(cell) && !mines.has(cell));
+  const provable = mines.size === field.mines ? rest : [...safe.keys()];
+  const unmarked = provable.filter((cell) => cells[cell] !== BEACON);
+  const choices = unmarked.length ? unmarked : provable;
+  if (!choices.length) return null;
+
+  const byLength = (a, b) => a.numbers.length - b.numbers.length;
+  const [best] = choices
+    .filter((cell) => safe.has(cell))
+    .map((cell) => ({ cell, numbers: safe.get(cell) }))
+    .sort(byLength)
+    .slice(0, SHORTENED)
+    .map((proof) => shorten(field, around, proof))
+    .sort(byLength);
+  if (best) {
+    const forced = [...deduce(field, around, best.numbers).mines.keys()];
+    return { ...best, mines: forced, ...explain(field, best.cell, best.numbers) };
+  }
+  const numbers = [...new Set([...mines.values()].flat())];
+  return { cell: choices[0], numbers, mines: [...mines.keys()], ...explainCount(field, numbers) };
+}
+
+/** Drop the numbers that a proof can do without. */
+function shorten(field, around, { cell, numbers }) {
+  let kept = numbers;
+  for (const number of numbers) {
+    const others = kept.filter((other) => other !== number);
+    if (others.length < kept.length) kept = deduce(field, around, others).safe.get(cell) ?? kept;
+  }
+  return { cell, numbers: kept };
+}
+
+/** A truly safe cell, without a beacon and beside the open area if there is one. */
+function helpfulCell({ cells }, around, isMine) {
+  const isInland = (cell) => !around[cell].some((other) => isOpen(cells[other]));
+  const rank = (cell) => 2 * (cells[cell] === BEACON) + isInland(cell);
+  const closed = [...cells.keys()].filter((cell) => !isOpen(cells[cell]) && !isMine(cell));
+  return closed.reduce((best, cell) => (rank(cell) < rank(best) ? cell : best));
+}
