@@ -9,7 +9,7 @@ const BOARD_MOVES = ["open", "mark", "chord"];
 const randomBelow = (limit) => Math.floor(Math.random() * limit);
 
 // crypto.randomUUID is missing over plain HTTP, which is how a home network reaches the site.
-function randomUuid() {
+export function randomUuid() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   bytes[6] = (bytes[6] & 0x0f) | 0x40;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
