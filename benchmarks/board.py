@@ -1,4 +1,4 @@
-"""How quickly the board paints on Hard with the CPU slowed, and how much a first visit loads.
+"""How quickly the board paints, how many opens wait for a slow link, and what a first visit loads.
 
 A paint is the main thread's work for one event: its handlers, and then the next frame from its
 first callback until style, layout, paint and commit are over. Waiting for the display is left out.
@@ -10,15 +10,16 @@ import math
 import os
 import signal
 import sys
-import tempfile
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from random import Random
 from statistics import median
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.load import replayed_games
+from benchmarks.load.rig import running_site
 from games.engine import LEVELS, classic_board
 from tests.browser.helpers.find_chromium import installed_chromium
 from tests.browser.helpers.fixtures import DESKTOP
@@ -175,24 +176,26 @@ def measure(browser: Browser, site: Site, core: int | None) -> dict[str, Any]:
     }
 
 
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        path = installed_chromium(prefer_full=True)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench board", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the site is stopped too.
-    core = spare_a_core()
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        Path(scratch).chmod(0o755)  # Under root, PostgreSQL runs as another user.
-        private = {"BEACONFIELD_DATA": f"{scratch}/data", "DATABASE_URL": "", "REDIS_URL": ""}
-        site = Site(env=os.environ | private, log=Path(scratch, "log"))
-        try:
-            browser = playwright.chromium.launch(
-                executable_path=installed_chromium(prefer_full=True), args=["--disable-gpu"]
-            )
-            figures = measure(browser, site.start(), core)
-        finally:
-            site.stop()
-    shown = {name: round(value, 1) for name, value in figures.items()}
+    with running_site() as rig:
+        with chromium() as browser:
+            replayed = replayed_games.measure(browser, rig)
+        core = spare_a_core()
+        rig.restart()  # Off the spare core.
+        with chromium() as browser:
+            figures = measure(browser, rig.site, core)
+    shown = {name: round(value, 1) for name, value in figures.items()} | replayed
     print(json.dumps(shown) if options.json else "\n".join(f"{k:20} {v}" for k, v in shown.items()))
 
 

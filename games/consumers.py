@@ -2,9 +2,11 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import partial
 from urllib.parse import parse_qs
 from uuid import UUID
 
+from django.conf import settings
 from django.db import IntegrityError
 
 from accounts.consumers import VisitorConsumer
@@ -36,9 +38,8 @@ _STOPS = {"pause": Kind.PAUSE, "hidden": Kind.HIDDEN}
 Action = Callable[[LiveGame, Follower, Entry], Awaitable[bool]]
 
 
-def _tab_of(query: bytes) -> int:
+def _tab_of(text: str) -> int:
     """A client that names no usable tab is a new one on every connection."""
-    text = parse_qs(query.decode("latin-1")).get("tab", [""])[0]
     if text.isdecimal() and len(text) <= len(str(LARGEST_TAB)) and 1 <= int(text) <= LARGEST_TAB:
         return int(text)
     return 1 + secrets.randbelow(LARGEST_TAB)
@@ -66,7 +67,9 @@ class PlayConsumer(VisitorConsumer):
     seat: int | None = None
 
     async def opened(self) -> None:
-        self.tab = _tab_of(self.scope["query_string"])
+        query = parse_qs(self.scope["query_string"].decode("latin-1"))
+        self.tab = _tab_of(query.get("tab", [""])[0])
+        self.asks_ahead = settings.SEND_AHEAD and query.get("ahead", [""])[0] == "1"
         self._costly = TokenBucket(rate=COSTLY_A_SECOND, burst=COSTLY_BURST)
         # Reads would go on working, and between refused moves the page would show no trouble.
         if probe.disk_is_full():
@@ -94,7 +97,13 @@ class PlayConsumer(VisitorConsumer):
         await self._act(message, kind, moves.stop)
 
     async def on_resume(self, message: Message) -> None:
-        await self._act(message, Kind.RESUME, moves.resume)
+        action: Action = moves.resume
+        if message.get("in_sight_ms") is not None:
+            in_sight_ms = integer_field(message, "in_sight_ms", 0, LARGEST_INTEGER)
+            action = partial(moves.resume_after_drop, in_sight_ms=in_sight_ms)
+        await self._act(message, Kind.RESUME, action)
+        if self.live and self.live.keeper is self:
+            registry.note_heartbeat(self.live.id)  # A backdated entry is no sign of life.
 
     async def on_resign(self, message: Message) -> None:
         await self._act(message, Kind.RESIGN, moves.resign)

@@ -120,7 +120,7 @@ async def each(
 class Crowd:
     """Signed-in bots, whose heartbeats go on for as long as the `async with` lasts."""
 
-    def __init__(self, rig: Rig, size: int, path: str = "/ws/play/") -> None:
+    def __init__(self, rig: Rig, size: int, path: str = "/ws/play/?ahead=1") -> None:
         self.bots: list[Bot] = []
         self._rig = rig
         self._path = path

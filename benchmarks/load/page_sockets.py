@@ -102,7 +102,7 @@ class PlayConsumer(PageSocket):
     """Follows one game, and resends its `start` and its moves until they are answered."""
 
     def __init__(self, browser: Browser, game: str, start: Message | None = None) -> None:
-        super().__init__(browser, f"/ws/play/?tab={random.randrange(1, 2**31)}")
+        super().__init__(browser, f"/ws/play/?tab={random.randrange(1, 2**31)}&ahead=1")
         self.game = game
         self.shown = asyncio.Event()
         self.ended = asyncio.Event()

@@ -62,7 +62,7 @@ async def steady_players(rig: Rig, count: int) -> AsyncIterator[Timings]:
 
 
 async def _deal(rig: Rig, cookie: str) -> _Seat:
-    async with await rig.connect("/ws/play/", cookie) as socket:
+    async with await rig.connect("/ws/play/?ahead=1", cookie) as socket:
         bot = Bot(socket, seed=hash(cookie))
         await bot.deal()
     # Without the winning move, so that only moves are timed and no start or ending.

@@ -95,6 +95,8 @@ STORAGES = {
 
 # Whether wins that would rank are checked, and suspect ones held for a moderator.
 FAIR_PLAY = environment.choice("BEACONFIELD_FAIR_PLAY", "on", "off") == "on"
+# Whether a player's browser is told the numbers under the cells that are provably safe.
+SEND_AHEAD = environment.choice("BEACONFIELD_SEND_AHEAD", "on", "off") == "on"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

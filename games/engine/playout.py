@@ -56,8 +56,8 @@ def play_cheaply(grid: BitGrid, mines: int, undecided: int, budget: Budget) -> i
         if not decided:
             rounds += 2
             decided = undecided & (
-                _compare_pairs(opened, hidden_mines, hidden_safe, 1, down)
-                | _compare_pairs(opened, hidden_mines, hidden_safe, down, 1)
+                compare_pairs(opened, hidden_mines, hidden_safe, 1, down)
+                | compare_pairs(opened, hidden_mines, hidden_safe, down, 1)
             )
             if not decided:
                 break
@@ -66,7 +66,7 @@ def play_cheaply(grid: BitGrid, mines: int, undecided: int, budget: Budget) -> i
     return undecided
 
 
-def _compare_pairs(opened: int, mines: int, safe: int, along: int, across: int) -> int:
+def compare_pairs(opened: int, mines: int, safe: int, along: int, across: int) -> int:
     """Return the cells decided by two adjacent numbers, as in 1-1 and 1-2.
 
     Their difference decides the three cells beyond each, if one end is all mines and the other

@@ -7,6 +7,7 @@ from core import broadcast
 from core.broadcast import Message
 from core.realtime.frames import encode
 from core.refusals import Refusal
+from games.engine import Change
 from games.live.peers import WORKER
 
 # Workers repeat their counts of spectators, so that a dead worker's count lapses.
@@ -17,6 +18,7 @@ class Follower(Protocol):
     tab: int
     seat: int | None
     heard_at: float
+    asks_ahead: bool
 
     def post(self, text: str) -> None: ...
 
@@ -25,6 +27,10 @@ class Follower(Protocol):
 
     def dismiss(self, refusal: Refusal) -> None:
         """Stop following the game, and tell the client why."""
+
+
+def gets_ahead(follower: Follower) -> bool:
+    return follower.asks_ahead and follower.seat is not None
 
 
 class Audience:
@@ -41,6 +47,14 @@ class Audience:
         for follower in self.followers:
             if follower is not but:
                 follower.post(text)
+
+    def tell_with_ahead(self, message: Message, ahead: list[Change]) -> None:
+        """Add the cells sent ahead for the players who asked. Each form is encoded once."""
+        texts: dict[bool, str] = {}
+        for follower in self.followers:
+            if (gets := gets_ahead(follower)) not in texts:
+                texts[gets] = encode({**message, "ahead": ahead} if gets else message)
+            follower.post(texts[gets])
 
     def count_viewers(self, *, newcomer: Follower | None = None) -> None:
         """Share this worker's count of spectators, and announce the total if it has changed."""

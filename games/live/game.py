@@ -14,15 +14,19 @@ from core.realtime.consumers import Close
 from core.realtime.frames import encode
 from core.refusals import Refusal
 from games import services
+from games.engine import Change
+from games.engine.ahead import Ahead
 from games.engine.log import STOPS, Entry, Kind, Playthrough
 from games.live import messages, reading, writer
-from games.live.audience import Audience, Follower
+from games.live.audience import Audience, Follower, gets_ahead
 from games.live.peers import Peers
 from games.models import Game
 from games.modes import Mode
 
 LONGEST_LOG = 20_000
 MOST_CONFLICTS = 200
+# A resume this far in the past has time in sight behind it, which the clocks on show must add.
+BACKDATED_MS = 500
 
 Chooser = Callable[[Playthrough], Entry | None]
 
@@ -51,6 +55,8 @@ class LiveGame:
         """The socket here whose tab controls the clock."""
         self.confirmed_at = time.monotonic()
         """When this was last known to match the database."""
+        self._ahead: Ahead | None = None
+        """As of `number`, from when a player first asks."""
         self._started = math.inf
         self._stale = True
         self._lock = asyncio.Lock()
@@ -94,6 +100,10 @@ class LiveGame:
                 viewers=self.audience.viewers,
                 released=self.released,
             )
+            if gets_ahead(follower) and not self.play.over:
+                self._ahead = self._ahead or Ahead(self.play.field)
+                if not self.play.stopped:
+                    snapshot["ahead"] = self._ahead.cells()
             follower.post(encode(snapshot))
 
     async def append(
@@ -150,7 +160,7 @@ class LiveGame:
     def _announce(
         self,
         entry: Entry,
-        cells: list[tuple[int, int, str]],
+        cells: list[Change],
         *,
         by: Follower | None = None,
         hint: Message | None = None,
@@ -159,18 +169,31 @@ class LiveGame:
         self.confirmed_at = time.monotonic()
         if entry.kind not in STOPS:
             self.keeper = by
-        if self.audience.followers:
-            self.audience.tell(
-                messages.change(
-                    self.record, self.play, entry, cells, hint=hint, released=self.released
-                )
-            )
+        ahead = self._new_ahead(entry, cells)
+        if not self.audience.followers:
+            return
+        change = messages.change(
+            self.record, self.play, entry, cells, hint=hint, released=self.released
+        )
+        if entry.kind is Kind.RESUME and self.now() - entry.at > BACKDATED_MS:
+            change["time_ms"] = self.play.time_ms(self.now())
+        if ahead is None:
+            self.audience.tell(change)
+        else:
+            self.audience.tell_with_ahead(change, ahead)
+
+    def _new_ahead(self, entry: Entry, cells: list[Change]) -> list[Change] | None:
+        if self._ahead is None or self.play.over or self.play.stopped:
+            return None
+        # A socket that joined during the stop has none yet.
+        return self._ahead.cells() if entry.kind is Kind.RESUME else self._ahead.update(cells)
 
     async def _load(self) -> None:
         found = await pools.play.run(reading.read, self.id, seen=self.number, fold=self._stale)
         if self.number and (found.length < self.number or not found.game.has_board_of(self.record)):
             # The game that was here has been deleted, and a new one has taken its id.
             self.number, self.keeper, self._started, self._stale = 0, None, math.inf, True
+            self._ahead = None
             for follower in tuple(self.audience.followers):
                 follower.dismiss(reading.no_such_game())
             return await self._load()

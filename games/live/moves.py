@@ -83,6 +83,19 @@ async def resume(live: LiveGame, by: Follower, entry: Entry) -> bool:
     return await live.append(choose, by=by)
 
 
+async def resume_after_drop(
+    live: LiveGame, by: Follower, entry: Entry, *, in_sight_ms: int
+) -> bool:
+    """End a lost connection's stop as much earlier as the field stayed in sight, and no other."""
+
+    def choose(play: Playthrough) -> Entry | None:
+        if entry.move_id in play.move_ids or play.stopped is not Kind.AWAY:
+            return None
+        return entry._replace(at=max(play.at, entry.at - in_sight_ms))
+
+    return await live.append(choose, by=by)
+
+
 async def resign(live: LiveGame, by: Follower, entry: Entry) -> bool:
     if live.mode.shared:
         raise Refusal("not_allowed", "One player cannot give up a shared board.")

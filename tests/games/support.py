@@ -165,12 +165,13 @@ def _beat(socket, done):
 
 
 @contextmanager
-def playing(site, who=None, *, tab=None, heartbeat=True):
+def playing(site, who=None, *, tab=None, heartbeat=True, ahead=False):
     """A `Client` for an account's player, for a guest's cookies, or else for a new guest."""
     if not isinstance(who, dict):
         who = session_cookies(who.user) if who else guest_cookies()
     done = threading.Event()
-    with site.connect(f"/ws/play/?tab={tab or ''}", cookies=who) as socket:
+    path = f"/ws/play/?tab={tab or ''}{'&ahead=1' if ahead else ''}"
+    with site.connect(path, cookies=who) as socket:
         if heartbeat:
             threading.Thread(target=_beat, args=(socket, done), daemon=True).start()
         try:

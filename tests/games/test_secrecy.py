@@ -1,4 +1,4 @@
-"""Nothing that depends on a closed cell reaches a client while the game runs."""
+"""While a game runs, nothing reaches a client that depends on a cell not proven safe."""
 
 from tests.games.support import make_player, playing, start
 
@@ -11,7 +11,7 @@ IDS_AND_TIMES = {"game", "id", "time_ms"}
 def overheard(site, name, drawing):
     player = make_player(name)
     game = start(player, drawing)
-    with playing(site, player, tab=1) as tab, playing(site) as spectator:
+    with playing(site, player, tab=1, ahead=True) as tab, playing(site) as spectator:
         tab.join(game)
         spectator.watch(game)
         tab.until(type="viewers")

@@ -1,6 +1,8 @@
 // Stops the clock when the player looks away and restarts it when they are back, without letting
 // a forgotten second tab do either.
 
+import { lastPauseOrResume } from "./state.js";
+
 // A page that was just loaded or brought forward may hear only now that another one has left.
 // One that was hidden says so at once; one that died is given up only after a long silence.
 const ARRIVAL_MS = { hidden: 3000, away: 25_000 };
@@ -18,7 +20,7 @@ export function watchAttention(link, game, signal) {
   function review() {
     const state = game();
     if (!state || state.stopped === "pause") return;
-    const asked = link.pending.findLast(({ type }) => type === "pause" || type === "resume");
+    const asked = lastPauseOrResume(link);
     if (asked?.reason === "pause") return;
     const running = asked ? asked.type === "resume" : !state.stopped;
     const inControl = state.tab === link.tab || link.pending.length > 0;

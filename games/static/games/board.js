@@ -52,6 +52,8 @@ export function createBoard(element, config) {
   let pressed = [];
   let shake = null;
   let frame = 0;
+  // The ids of unanswered moves that have been seen and heard already.
+  let shownEarly = new Set();
 
   const viewport = new Viewport(surface, {
     frame: config.frame ?? element,
@@ -232,6 +234,35 @@ export function createBoard(element, config) {
     viewport.showAnyOf([...field.cells.keys()].filter((index) => isOpen(field.cells[index])));
   }
 
+  // Both of these cost a layout, which the frame that shows the cells is better without.
+  function present(change) {
+    const shown = field;
+    afterPaint(() => field === shown && celebrate(change));
+    afterPaint(() => field === shown && narrate(change));
+  }
+
+  /** Return whether the change is news to the player. */
+  function apply(change) {
+    const wasClosed = change.view && !field.cells.some(isOpen);
+    field.apply(change);
+    if (wasClosed) showOpenCells();
+    redraw();
+    const isNews = Boolean(change.end) || !change.id || !shownEarly.has(change.id);
+    if (isNews) present(change);
+    return isNews;
+  }
+
+  /** Return the changes that show for the first time. */
+  function expect(moves) {
+    field.expect(moves);
+    redraw();
+    const news = field.foreseen.filter(({ id }) => id && !shownEarly.has(id));
+    const waiting = moves.map(({ id }) => id).filter((id) => shownEarly.has(id));
+    shownEarly = new Set([...waiting, ...news.map(({ id }) => id)]);
+    if (news.length > 0) present(news.at(-1));
+    return news;
+  }
+
   /** Wrap a change of state so that a redraw follows it. */
   const redrawing =
     (change) =>
@@ -249,16 +280,8 @@ export function createBoard(element, config) {
   return {
     reset,
     announce,
-    apply: redrawing((change) => {
-      const wasClosed = change.view && !field.cells.some(isOpen);
-      field.apply(change);
-      if (wasClosed) showOpenCells();
-      // Both of these cost a layout, which the frame that shows the cells is better without.
-      const shown = field;
-      afterPaint(() => field === shown && celebrate(change));
-      afterPaint(() => field === shown && narrate(change));
-    }),
-    expect: redrawing((moves) => field.expect(moves)),
+    apply,
+    expect,
     highlight: redrawing((groups) => notes.highlight(field, groups)),
     setOdds: redrawing((odds) => notes.setOdds(field, odds)),
     setCursor: redrawing((seat, cell, name) =>

@@ -1,10 +1,14 @@
 // The play protocol: an outbox of unanswered moves, resends and gaps. It touches no element.
 
 import { openSocket } from "../core/socket.js";
+import { watchSilence } from "./silence.js";
+import { keepMoves, takeMoves } from "./waiting-moves.js";
 
 const BACK_OFF_MS = 1100;
-const KEPT = "beaconfield:outbox";
 const BOARD_MOVES = ["open", "mark", "chord"];
+
+/** Whether this is the `resume` that says how long the field stayed in sight through a drop. */
+export const isReturn = (message) => message.in_sight_ms !== undefined;
 
 const randomBelow = (limit) => Math.floor(Math.random() * limit);
 
@@ -17,43 +21,69 @@ export function randomUuid() {
   return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-/** Trade `moves` for those that the page before a reload left. Storage may be switched off. */
-function swapKept(moves) {
-  try {
-    const kept = JSON.parse(sessionStorage.getItem(KEPT)) ?? [];
-    sessionStorage.setItem(KEPT, JSON.stringify(moves));
-    return kept;
-  } catch {
-    return [];
-  }
-}
-
 /**
  * Follow one game at a time. Handlers hear only of that game, in order and without gaps.
  *
  * `onPending` gets its unanswered messages whenever they change. `onError` is also told whether
  * the whole game was refused. `onMessage` gets explanations, cursors and viewer counts.
+ * `onStatus` gets the socket's statuses, and "stalled". `timesDrops()` says whether time with the
+ * field in sight and no connection goes on the player's clock.
  */
 export function connect(handlers) {
   const { onSnapshot, onChange, onPending, onError, onMessage, onStatus, onPing } = handlers;
+  const { timesDrops } = handlers;
   const tab = 1 + randomBelow(2 ** 31 - 1);
   let nextId = 1 + randomBelow(2 ** 52);
   let outbox = [];
-  let inherited = swapKept([]);
   let game = null;
   let asking = "join";
   // The last entry applied, or null while a snapshot is awaited.
   let seen = null;
   let backOff = 0;
 
-  const socket = openSocket(`/ws/play/?tab=${tab}`, {
-    onOpen: resend,
+  const socket = openSocket(`/ws/play/?tab=${tab}&ahead=1`, {
+    onOpen() {
+      outbox = withReturn();
+      resend();
+      adopt();
+    },
     onMessage: receive,
     onStatus,
     onPing,
   });
 
+  const silence = watchSilence(
+    () => socket.send({ type: "ping", t: Math.round(performance.now()) }),
+    (stalled) => socket.status === "open" && onStatus?.(stalled ? "stalled" : "open"),
+  );
+
   const pending = () => outbox.filter((message) => message.game === game);
+
+  /** The outbox, with the time in sight ahead of this game's moves. */
+  function withReturn() {
+    const in_sight_ms = silence.inSightMs();
+    if (!in_sight_ms || !timesDrops?.()) return outbox;
+    return [
+      ...outbox.filter((message) => message.game !== game),
+      // A new id each time: the last one may have ended an earlier stop.
+      { type: "resume", game, id: nextId++, in_sight_ms },
+      ...pending().filter((message) => !isReturn(message)),
+    ];
+  }
+
+  function keep() {
+    const cutOff = socket.status !== "open" || silence.isStalled();
+    const isKept = (message) => BOARD_MOVES.includes(message.type) || isReturn(message);
+    keepMoves(tab, (cutOff ? withReturn() : outbox).filter(isKept));
+  }
+
+  /** What another tab could not send goes before anything that this one does next. */
+  function adopt() {
+    if (asking !== "join") return;
+    for (const move of takeMoves(tab, game)) {
+      if (!outbox.some(({ id }) => id === move.id)) enqueue(move);
+    }
+  }
 
   function askAgain() {
     seen = null;
@@ -71,11 +101,13 @@ export function connect(handlers) {
   function enqueue(message) {
     outbox.push(message);
     if (!backOff) socket.send(message);
+    keep();
     onPending?.(pending());
   }
 
   function settle(isAnswered) {
     outbox = outbox.filter((message) => !isAnswered(message));
+    keep();
   }
 
   function refuse(error) {
@@ -95,6 +127,7 @@ export function connect(handlers) {
   function receive(message) {
     const { type, id, n } = message;
     const current = message.game === game;
+    silence.heard();
     if (type === "error") refuse(message);
     else if (type === "snapshot") {
       settle((sent) => sent.type === "start" && sent.game === message.game);
@@ -122,12 +155,10 @@ export function connect(handlers) {
   function follow(id, how) {
     [game, asking] = [id, how];
     askAgain();
-    if (how === "join") for (const move of inherited) if (move.game === id) enqueue(move);
-    inherited = [];
+    adopt();
   }
 
-  // A beacon shows before it is answered, so a reload must not lose it.
-  addEventListener("pagehide", () => swapKept(outbox.filter((m) => BOARD_MOVES.includes(m.type))));
+  addEventListener("pagehide", keep);
 
   return {
     tab,
@@ -142,11 +173,17 @@ export function connect(handlers) {
     },
     /** Queue a move until it is answered. */
     send(move) {
+      adopt();
       enqueue({ ...move, game, id: nextId++, t: Math.round(performance.now()) });
     },
     /** Send something that is not worth resending. */
     post: (message) => socket.send({ ...message, game }),
-    close: socket.close,
+    /** Say whether the player has a running game's field in sight. */
+    setInSight: silence.setInSight,
+    close() {
+      silence.stop();
+      socket.close();
+    },
     get game() {
       return game;
     },

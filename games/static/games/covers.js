@@ -3,7 +3,7 @@
 const RANK_WARNING = "Your own time is stopped. Leaderboards count this time in.";
 
 /** Return the veil's title, text and button, or null when the field should show. */
-export function coverFor({ phase, game, stopped, trouble, config }, actions) {
+export function coverFor({ phase, game, stopped, trouble, playsOn, config }, actions) {
   if (trouble === "signed-out") {
     const choice = { label: "Reload", action: () => location.reload() };
     return { title: "Your sign-in has changed", text: "Reload the page to play on.", choice };
@@ -11,8 +11,14 @@ export function coverFor({ phase, game, stopped, trouble, config }, actions) {
   if (trouble === "suspended") {
     return { title: "This account is suspended", text: "Sign in again to see why." };
   }
-  if (trouble === "offline" && phase === "playing") {
-    return { title: "Reconnecting…", text: "Your moves are kept. The game resumes by itself." };
+  if (trouble === "offline" && phase === "playing" && !playsOn) {
+    // The service worker answers a reload that fails with the offline game.
+    const choice = navigator.serviceWorker?.controller && {
+      label: "Play offline meanwhile",
+      action: () => location.reload(),
+    };
+    const text = "Your moves are kept. The game resumes by itself.";
+    return { title: "Reconnecting…", text, choice };
   }
   if (phase === "joining") return { title: "" };
   if (phase === "ready" && !config.firstClick) {

@@ -78,10 +78,14 @@ export class Field {
     for (const [x, y, cell] of ahead) this.#ahead.set(this.index(x, y), cell);
   }
 
-  /** Derive `cells`, and `sunk`: the cells whose number is still on its way. */
+  /**
+   * Derive `cells`; `sunk`, the cells whose number is still on its way; and `foreseen`, the
+   * change that each unanswered move is shown to have made.
+   */
   settle() {
     this.cells = this.known.slice();
     this.sunk = new Set();
+    this.foreseen = [];
     if (this.end) this.#layEnd(this.end);
     else for (const move of this.pending) if (move.x !== undefined) this.#layMove(move);
   }
@@ -91,7 +95,14 @@ export class Field {
     const under = (index) => (this.sunk.size > 0 ? undefined : this.#ahead.get(index));
     const changes = outcome(this, move, under);
     if (!changes) for (const index of targets(this, move)) this.sunk.add(index);
-    else for (const [index, cell] of changes) if (!this.sunk.has(index)) this.cells[index] = cell;
+    const cells = [];
+    for (const [index, cell] of changes ?? []) {
+      if (this.sunk.has(index)) continue;
+      this.cells[index] = cell;
+      const { x, y } = this.place(index);
+      cells.push([x, y, cell]);
+    }
+    if (cells.length > 0) this.foreseen.push({ ...move, kind: move.type, cells });
   }
 
   #layEnd({ status, mines, wrong, exploded }) {

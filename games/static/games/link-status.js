@@ -1,8 +1,9 @@
-// Tells the player about the connection: that it is slow, or lost.
+// Tells the player about the connection: that it is slow, stalled or lost.
 
 // A shorter drop passes unseen. After a longer one the server has stopped the clock.
 const OFFLINE_GRACE_MS = 1500;
 const SLOW_PING_MS = 120;
+const STALLED = "No answer from the site. Your moves are kept.";
 
 /** `onChange` is called when `trouble`, the status that the player should know of, is set. */
 export function createLinkStatus(root, panel, onChange) {
@@ -12,7 +13,7 @@ export function createLinkStatus(root, panel, onChange) {
 
   function show(status, reason) {
     trouble = status === "open" ? null : status;
-    panel.write("link", status === "offline" ? reason : "");
+    panel.write("link", { offline: reason, stalled: STALLED }[status] ?? "");
     onChange();
   }
 

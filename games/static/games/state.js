@@ -2,6 +2,9 @@
 
 const HINTS = 3;
 
+export const lastPauseOrResume = (link) =>
+  link.pending.findLast(({ type }) => type === "pause" || type === "resume");
+
 /** Until a game arrives, `config` stands in for it. `link` holds the unanswered moves. */
 export function createState(config, link) {
   const state = {
@@ -16,8 +19,15 @@ export function createState(config, link) {
     isSpectator: () => (state.game ? state.game.role === "spectator" : Boolean(config.watch)),
     /** Whether a game is running that this player may move in. */
     isPlaying: () => state.phase === "playing" && state.game?.role !== "spectator",
-    /** A pause shows as soon as it is asked for; a resume has to wait for the field. */
-    isStopped: () => Boolean(state.game?.stopped) || state.isUnanswered("pause"),
+    /** Whether the time that counts runs on with no connection, so that hiding would only cost. */
+    playsThroughDrops: () =>
+      state.isPlaying() && Boolean(state.game && (state.game.could_rank || !state.game.can_pause)),
+    /** A pause shows at once. A resume waits for the field, unless the pause is still waiting too. */
+    isStopped() {
+      if (state.game?.stopped) return true;
+      if (!state.playsThroughDrops()) return state.isUnanswered("pause");
+      return lastPauseOrResume(link)?.type === "pause";
+    },
     canPause: () => state.game?.can_pause ?? config.pause,
     canHint: () => state.isPlaying() && !state.isStopped() && Boolean(state.hintsLeft()),
     /** Whether this is the one attempt at its board that can rank. */

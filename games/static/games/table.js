@@ -38,6 +38,7 @@ export function createTable(root, initial, connectTo = connect) {
     onPing: linkStatus.onPing,
     onPending,
     onError,
+    timesDrops,
   });
   const state = createState(config, link);
   const toolbar = createToolbar({ config, preferences, state, panel });
@@ -66,7 +67,9 @@ export function createTable(root, initial, connectTo = connect) {
   function render() {
     const { phase, game } = state;
     const { trouble } = linkStatus;
-    const cover = coverFor({ phase, game, stopped: state.isStopped(), trouble, config }, actions);
+    const [stopped, playsOn] = [state.isStopped(), state.playsThroughDrops()];
+    const cover = coverFor({ phase, game, stopped, trouble, playsOn, config }, actions);
+    link.setInSight?.(state.isPlaying() && !cover);
     panel.veil(cover);
     board.setHidden(Boolean(cover));
     board.setReadOnly(state.isSpectator());
@@ -115,8 +118,14 @@ export function createTable(root, initial, connectTo = connect) {
     link.send(move);
   }
 
+  // A tab that was only looking on does not take the clock over.
+  function timesDrops() {
+    if (!state.playsThroughDrops() || !state.game.can_pause) return false;
+    return state.game.tab === link.tab || link.pending.length > 0;
+  }
+
   function onPending(moves) {
-    board.expect(moves);
+    updates.onPending(moves);
     render();
   }
 

@@ -1,6 +1,7 @@
 // Shows what the server says of the followed game: snapshots, changes, its end, and the rest.
 
 import { formatTime } from "./clock.js";
+import { isReturn } from "./connection.js";
 import { differences } from "./field.js";
 import { playSound } from "./sound.js";
 
@@ -11,9 +12,12 @@ export function createUpdates(table) {
   const { hints, cursors, attention, unfinished, render, emit } = table;
 
   function showMove(change) {
-    board.apply(change);
-    if (preferences.sound) playSound(change);
+    if (board.apply(change) && preferences.sound) playSound(change);
   }
+
+  /** The stop that this snapshot tells of is over with the next change, which has the field. */
+  const isEndOfDrop = ({ stopped }) =>
+    stopped === "away" && state.game && !state.game.stopped && link.pending.some(isReturn);
 
   /** The first cascade comes as a snapshot, and is seen, heard and announced like any other. */
   function showOpening({ view, width, height, end }) {
@@ -42,6 +46,7 @@ export function createUpdates(table) {
   return {
     onSnapshot(snapshot) {
       if (state.hasSeen(snapshot)) return;
+      if (isEndOfDrop(snapshot)) return state.applySnapshot({ ...snapshot, stopped: null });
       if (!state.game) attention.arrive();
       state.applySnapshot(snapshot);
       unfinished.onSnapshot(snapshot);
@@ -65,6 +70,11 @@ export function createUpdates(table) {
       emit("change", change);
       if (change.end) finish(change.end);
       else attention.review();
+    },
+
+    onPending(moves) {
+      const shown = board.expect(moves).at(-1);
+      if (shown && preferences.sound) playSound(shown);
     },
 
     onMessage(message) {

@@ -134,3 +134,29 @@ def test_a_game_left_for_a_week_counts_as_lost(ada):
     old.refresh_from_db()
     recent.refresh_from_db()
     assert (old.status, old.time_ms, recent.status) == ("abandoned", 5000, "playing")
+
+
+@pytest.mark.parametrize(("in_sight_ms", "counted"), [(0, 0), (700, 700), (10**9, None)])
+def test_time_in_sight_through_a_drop_goes_on_my_clock_up_to_the_gap(
+    site, ada, in_sight_ms, counted
+):
+    game = start(ada, SMALL, started_at=timezone.now() - timedelta(seconds=60))
+    insert_moves([Row(game.pk.hex, 2, Entry(Kind.AWAY, at=1000))])
+    with playing(site, ada) as tab:
+        tab.join(game)
+        shown = tab.move("resume", in_sight_ms=in_sight_ms)["time_ms"]
+        end = tab.win()["end"]
+    *_, first_move = tab.stored.entries()[:4]
+    if counted is None:
+        assert end["time_ms"] == end["ranked_ms"] >= shown >= 60_000
+    else:
+        assert 1000 + counted <= shown <= end["time_ms"]
+        assert end["ranked_ms"] - end["time_ms"] in range(59_000 - counted, first_move.at - counted)
+
+
+def test_time_in_sight_ends_no_pause_and_must_be_a_duration(tab):
+    assert tab.move("resume", in_sight_ms=500)["type"] == "ack"
+    tab.move("pause")
+    assert tab.move("resume", in_sight_ms=500)["type"] == "ack"
+    assert "in_sight_ms must be" in tab.move("resume", in_sight_ms=-1)["message"]
+    assert tab.stored.entries()[-1].kind is Kind.PAUSE

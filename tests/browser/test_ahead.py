@@ -1,0 +1,171 @@
+"""Numbers that were sent ahead, and play through a drop. The link has 150 ms of round trip."""
+
+import re
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.ahead import Ahead
+from games.engine.log import Kind, Playthrough
+from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.slow_link import SlowLink
+from tests.browser.helpers.table import (
+    cell,
+    cells_with,
+    click,
+    expect_cell,
+    moves_made,
+    open_game,
+    part,
+    settled,
+    stored_game,
+    view_of,
+)
+from tests.games.support import winning_cells
+from tests.support.waiting import wait_until
+
+COUNT_NOTES = """() => {
+  window.notes = 0;
+  const { start } = OscillatorNode.prototype;
+  OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
+}"""
+
+
+@pytest.fixture
+def link(site):
+    with closing(SlowLink(site, round_trip=0.150)) as link:
+        yield link
+
+
+@pytest.fixture
+def ranked(new_page, link):
+    """A page that controls the clock of a game that could rank."""
+    page = open_game(new_page, None, level="medium", site=link, network_errors=True)
+    click(page, *max(stored_game(page).board.mines), "right")
+    settled(page)
+    return page
+
+
+def field_of(game):
+    return Playthrough(game.board, game.entries()).field
+
+
+def known_and_unknown(game):
+    """Safe cells: those that have been sent ahead, and those that have not."""
+    known = [(x, y) for x, y, _ in Ahead(field_of(game)).cells()]
+    return known, [place for place in winning_cells(game) if place not in known]
+
+
+def test_known_cells_show_with_no_answer_until_one_open_has_to_wait(new_page, link):
+    page = open_game(new_page, site=link, preferences={"sound": True})
+    page.evaluate(COUNT_NOTES)
+    link.freeze()
+    click(page, 3, 2, "right")
+    click(page, 2, 2)
+    next_frame(page)
+    assert cell(page, 3, 3).get_attribute("data-state") == "2"
+    expect(page.locator(".board [aria-live]")).to_contain_text("2")
+    click(page, 4, 3)
+    click(page, 4, 2)
+    next_frame(page)
+    assert cells_with(page, "[data-pressed][data-state='#']") == {(4, 3), (4, 2)}
+    assert page.evaluate("notes") == 2
+    link.restore()
+    assert moves_made(page) == ["BEACON", "CHORD", "OPEN", "OPEN"]
+    assert view_of(page) == field_of(stored_game(page)).view()
+    assert page.evaluate("notes") == 3  # The last two show together, and no answer sounds again.
+
+
+def test_a_whole_cascade_shows_but_only_the_server_says_that_it_won(new_page, link):
+    drawing = ".....\n.....\n**.**\n.....\n.....\n....."
+    page = open_game(new_page, drawing, site=link)
+    for place in [(2, 2), (2, 3)]:
+        click(page, *place)
+        settled(page)
+    link.freeze()
+    click(page, 2, 4)
+    next_frame(page)
+    assert cells_with(page, "[data-state='#']") == set(stored_game(page).board.mines)
+    assert page.locator(".table").get_attribute("data-status") == "playing"
+    link.restore()
+    settled(page, "won")
+
+
+def test_nothing_tells_a_known_cell_from_another(new_page):
+    def looks(page):
+        board = page.locator(".board")
+        page.mouse.move(0, 0)
+        next_frame(page)
+        canvas = page.locator(".board canvas").first.evaluate("(canvas) => canvas.toDataURL()")
+        return board.inner_html(), board.aria_snapshot(), canvas
+
+    page = open_game(new_page, None, level="medium")
+    assert all(known_and_unknown(stored_game(page)))
+    with_ahead = looks(page)
+    page.add_init_script("""window.WebSocket = class extends WebSocket {
+      constructor(url) { super(String(url).replace("&ahead=1", "")); }
+    }""")
+    with page.expect_websocket() as opened:
+        page.reload()
+    settled(page)
+    assert "ahead" not in opened.value.url
+    assert looks(page) == with_ahead
+
+
+def test_a_game_that_could_rank_is_played_through_a_drop_and_that_time_counts(ranked, link):
+    page, game = ranked, stored_game(ranked)
+    known, unknown = known_and_unknown(game)
+    link.freeze()
+    expect(part(page, "link")).to_contain_text("No answer from the site")
+    link.cut()
+    expect(part(page, "link")).to_contain_text("Offline")
+    wait_until(lambda: game.entries()[-1].kind is Kind.AWAY)
+    stop = len(game.entries())
+    played = [known[0], unknown[-1]]
+    for place in played:
+        click(page, *place)
+    click(page, *min(game.board.mines), "right")
+    expect_cell(page, *known[0], str(game.board.number(*known[0])))
+    expect_cell(page, *min(game.board.mines), "F")
+    assert cells_with(page, "[data-pressed]") == {unknown[-1]}
+    page.evaluate("""new MutationObserver(() => { window.wasVeiled = true; })
+      .observe(document.querySelector("[data-part=veil]"), { attributeFilter: ["hidden"] })""")
+    link.restore()
+    settled(page)
+    assert page.evaluate("window.wasVeiled") is None
+    away, resume, *moves = game.entries()[stop - 1 :]
+    assert (resume.kind, resume.at) == (Kind.RESUME, away.at)
+    assert [(move.x, move.y) for move in moves] == [*played, min(game.board.mines)]
+    assert view_of(page) == field_of(game).view()
+
+
+def test_a_tab_that_is_open_already_sends_what_another_left_before_its_own_move(new_page, link):
+    page = open_game(new_page, site=link, network_errors=True)
+    other = page.context.new_page()
+    other.goto("/")
+    settled(other)
+    page.route_web_socket(re.compile("/ws/play/"), swallow_opens)
+    page.reload()
+    settled(page)
+    click(page, 5, 2)
+    page.close()
+    click(other, 5, 2, "right")
+    settled(other, "lost")
+
+
+def swallow_opens(route):
+    server = route.connect_to_server()
+    route.on_message(lambda message: '"open"' in message or server.send(message))
+
+
+def test_closing_the_tab_does_not_take_a_waiting_open_back(ranked, link):
+    game, other = stored_game(ranked), ranked.context.new_page()
+    link.cut()
+    expect(part(ranked, "link")).to_contain_text("Offline")
+    click(ranked, *min(game.board.mines))
+    ranked.close()
+    link.restore()
+    other.goto("/")
+    settled(other, "lost")
+    assert other.evaluate("Object.keys(localStorage).filter((key) => /waiting/.test(key))") == []
