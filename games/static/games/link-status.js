@@ -3,10 +3,12 @@
 // A shorter drop passes unseen. After a longer one the server has stopped the clock.
 const OFFLINE_GRACE_MS = 1500;
 const SLOW_PING_MS = 120;
+const OFFLINE = "Offline. Reconnecting…";
+const PLAY_ON = "Offline. Play on: your moves are kept.";
 const STALLED = "No answer from the site. Your moves are kept.";
 
 /** `onChange` is called when `trouble`, the status that the player should know of, is set. */
-export function createLinkStatus(root, panel, onChange) {
+export function createLinkStatus(root, panel, onChange, playsOn) {
   let trouble = null;
   let timer = 0;
   let lastPing = 0;
@@ -14,11 +16,12 @@ export function createLinkStatus(root, panel, onChange) {
   function show(status, reason) {
     trouble = status === "open" ? null : status;
     panel.write("link", { offline: reason, stalled: STALLED }[status] ?? "");
+    if (trouble) panel.write("ping", "");
     onChange();
   }
 
   return {
-    onStatus(status, reason = "Offline. Reconnecting…") {
+    onStatus(status, reason = playsOn() ? PLAY_ON : OFFLINE) {
       clearTimeout(timer);
       root.dataset.link = status;
       if (status === "offline") timer = setTimeout(() => show(status, reason), OFFLINE_GRACE_MS);

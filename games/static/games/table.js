@@ -29,7 +29,7 @@ export function createTable(root, initial, connectTo = connect) {
   const panel = createPanel(root, () => config.floatAtEnd || state.phase !== "ended");
   const clock = createClock(panel.parts.clock);
 
-  const linkStatus = createLinkStatus(root, panel, render);
+  const linkStatus = createLinkStatus(root, panel, render, () => state.playsThroughDrops());
   const link = connectTo({
     onSnapshot: (snapshot) => updates.onSnapshot(snapshot),
     onChange: (change) => updates.onChange(change),
