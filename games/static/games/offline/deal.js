@@ -4,7 +4,7 @@ import { aroundOf, createLogic } from "./logic.js";
 
 // Work is counted in numbers read, so a slow phone finds the same boards as a fast computer.
 const DEALING_STEPS = 500_000;
-const MENDING_STEPS = 8_000_000;
+const MENDING_STEPS = 4_000_000;
 const REPLAYS = 200;
 const MOST_BURIED = 0.1;
 const SLICE_MS = 12;
