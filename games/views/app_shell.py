@@ -2,23 +2,16 @@
 
 import json
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from games.offline_shell import shell
+
 NIGHT = "#16222b"
-OFFLINE_FILES = (
-    "core/site.css",
-    "core/components.css",
-    "core/icon.svg",
-    "core/fonts/marcellus.woff2",
-    "core/offline.js",
-    "core/second-click.js",
-    "core/stored.js",
-)
 
 
 @require_safe
@@ -55,14 +48,24 @@ def manifest(request: HttpRequest) -> JsonResponse:
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Served from the root, to govern the whole site. It changes whenever a static file does."""
-    shell = {"page": reverse("offline"), "files": [static(name) for name in OFFLINE_FILES]}
-    code = json.dumps(static("core/service-worker.js"))
-    script = f"self.shell = {json.dumps(shell)};\nimportScripts({code});\n"
+    """Served from the root, to govern the whole site. It changes whenever what it keeps does."""
+    kept, code = shell(), static("core/service-worker.js")
+    description = {
+        "version": kept.version,
+        "page": reverse("offline"),
+        "files": kept.files,
+        "staticRoot": settings.STATIC_URL,
+        "probe": code,
+    }
+    script = f"self.shell = {json.dumps(description)};\nimportScripts({json.dumps(code)});\n"
     return HttpResponse(script, content_type="text/javascript")
 
 
 @require_safe
+@cache_control(no_cache=True)
 def offline(request: HttpRequest) -> HttpResponse:
-    """Drawn without the request, because the browser keeps it after a sign-out."""
-    return HttpResponse(render_to_string("offline.html"))
+    """A service worker names its `version`, so that it never keeps another one's page."""
+    kept = shell()
+    if request.GET.get("version", kept.version) != kept.version:
+        return HttpResponseNotFound()
+    return HttpResponse(kept.page)
