@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.views import app_shell, guide, play
+from games.views import app_shell, guide, play, uploads
 
 urlpatterns = [
     path("", play.play, name="play"),
@@ -9,4 +9,6 @@ urlpatterns = [
     path("manifest.webmanifest", app_shell.manifest, name="manifest"),
     path("service-worker.js", app_shell.service_worker, name="service-worker"),
     path("offline/", app_shell.offline, name="offline"),
+    path("offline/upload/", uploads.game, name="upload-game"),
+    path("offline/preferences/", uploads.preferences, name="upload-preferences"),
 ]

@@ -20,6 +20,7 @@ from accounts import services
 from accounts.auth import credentials
 from accounts.auth.adapter import mail_failed
 from accounts.auth.signup import just_signed_up_here
+from accounts.devices import have_browser_forget, owner_of
 from accounts.forms import bound
 from accounts.models import User
 from accounts.redirects import return_path
@@ -142,8 +143,10 @@ def recovery_code_saved(request: HttpRequest, user: User) -> HttpResponse:
 def delete(request: HttpRequest, user: User) -> HttpResponse:
     form = PasswordCheckForm(bound(request), user=user)
     if form.is_valid():
+        response = redirect("play")
+        have_browser_forget(owner_of(request), response)
         services.delete_account(user=user)
         auth.logout(request)
         messages.success(request, "Your account is deleted. Thank you for playing.")
-        return redirect("play")
+        return response
     return render(request, "accounts/delete.html", {"form": form})

@@ -3,6 +3,24 @@
 Every mode plays the same way. docs/development.md says how to add one.
 """
 
-from games.modes.base import MODES, Deal, Mode, Reward, first_open, modes_with, register
+from games.modes.base import (
+    MODES,
+    Deal,
+    Mode,
+    Reward,
+    first_open,
+    modes_with,
+    private_modes,
+    register,
+)
 
-__all__ = ["MODES", "Deal", "Mode", "Reward", "first_open", "modes_with", "register"]
+__all__ = [
+    "MODES",
+    "Deal",
+    "Mode",
+    "Reward",
+    "first_open",
+    "modes_with",
+    "private_modes",
+    "register",
+]

@@ -72,6 +72,8 @@ class Mode:
     places_losses: ClassVar[bool] = False
     """Whether a game that was not won still takes a place, and so can be reported."""
     listed_to_watch: ClassVar[bool] = True
+    private: ClassVar[bool] = False
+    """Whether only its player knows of a game: no list, link or moderator shows it to another."""
 
     @property
     def has_best_times(self) -> bool:
@@ -140,3 +142,8 @@ def register(mode: ModeClass) -> ModeClass:
 def modes_with(rewards: Reward) -> list[str]:
     """Return the keys of the modes that give any of these, for a query."""
     return [key for key, mode in MODES.items() if mode.rewards & rewards]
+
+
+def private_modes() -> list[str]:
+    """Return the keys of the modes to leave out of a list that another player reads."""
+    return [key for key, mode in MODES.items() if mode.private]

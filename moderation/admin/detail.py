@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from accounts.models import Player
 from accounts.visitors import player_of, suspension_notice
 from games.models import DailyBoard, Game
+from games.modes import private_modes
 from games.visibility import Sight, daily_is_secret, sight
 from moderation.models import AuditRecord, Case, Check, Report
 from moderation.subjects import Subject, subject_of, thing_of
@@ -67,12 +68,13 @@ def _of_game(viewer: Player | None, game: Game) -> dict[str, Any]:
 def _of_player(player: Player) -> dict[str, Any]:
     """No figure here follows from a layout, so none needs `sight`."""
     user = player.user
+    games = player.games.exclude(mode__in=private_modes())
     acts = player.audit_records.values_list("act").annotate(Count("pk"))
     return {
         "player": player,
         "suspension": suspension_notice(user) if user and user.is_suspended else None,
         "totals": Totals.objects.filter(player=player).order_by("mode", "level", "style"),
-        "recent_games": player.games.select_related("daily").order_by("-started_at")[:RECENT],
+        "recent_games": games.select_related("daily").order_by("-started_at")[:RECENT],
         "acts": dict(acts),
         "times_reported": Report.objects.filter(case__player=player).count(),
     }

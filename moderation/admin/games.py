@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from games import days
 from games.engine import parse_level
 from games.models import LEVEL_CHOICES, DailyBoard, Game, Outcome, Standing
-from games.modes import MODES
+from games.modes import MODES, private_modes
 from moderation.admin import actions
 from moderation.admin.base import ModerationAdmin
 from moderation.admin.lists import date_in, field_filter, ids_in, players_named
@@ -29,14 +29,15 @@ class GameAdmin(ModerationAdmin):
     list_display = ("what", "who", "outcome", "time", "state", "started")
     list_filter: ClassVar[Any] = (
         *(STANDING, OUTCOME, LEVEL),
-        field_filter("mode", [(key, key.capitalize()) for key in MODES]),
+        field_filter("mode", [(key, key.capitalize()) for key in MODES if not MODES[key].private]),
     )
     search_help_text = "A player's name or its start, a game's id or address, or a date: 2027-01-31"
     ordering = ("-started_at",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        games = super().get_queryset(request).exclude(mode__in=private_modes())
         # Joins would be planned for all the matching rows, where these fetch one page's worth.
-        return super().get_queryset(request).prefetch_related("player__user", "daily")
+        return games.prefetch_related("player__user", "daily")
 
     def matching(self, request: HttpRequest, term: str) -> Q:
         if day := date_in(term):

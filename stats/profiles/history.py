@@ -8,7 +8,7 @@ from django.db.models import Q
 from accounts.models import Player
 from core.refusals import Refusal, uuid_field
 from games.models import CUSTOM, Game, Outcome, Style
-from games.modes import MODES
+from games.modes import MODES, private_modes
 from games.modes.practice import Practice
 from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
@@ -81,10 +81,11 @@ def read_history(
             "outcome": one_of(options, "outcome", OUTCOMES),
         }
     )
-    games = player.games.exclude(status=Outcome.PLAYING).filter(*map(_condition, filters.items()))
+    known = player.games.exclude(mode__in=[] if viewer == player else private_modes())
+    games = known.exclude(status=Outcome.PLAYING).filter(*map(_condition, filters.items()))
     if "before" in options:
         last = uuid_field(options, "before")
-        at = player.games.filter(pk=last).values_list("started_at", flat=True).first()
+        at = known.filter(pk=last).values_list("started_at", flat=True).first()
         if at is None:
             raise Refusal("not_found", "before must be one of this player's games.")
         games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)

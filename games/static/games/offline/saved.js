@@ -11,7 +11,7 @@
 //   over        whether it has ended. With no win and no mine, it was given up.
 //
 // Each has a key of its own, "offline:<owner>:<id>", so two tabs never write one list. Beside them
-// are "offline:<owner>:preferences", and "offline", which remember.js writes on every online page.
+// are "offline:<owner>:preferences", and "offline", which core/remember.js writes on online pages.
 
 /** The owner while nobody is signed in. A browser has one guest, who goes along into an account. */
 export const GUEST = "guest";
@@ -39,7 +39,7 @@ function write(key, value) {
   }
 }
 
-function keys() {
+function storedKeys() {
   try {
     return Object.keys(localStorage).filter((key) => key.startsWith("offline:"));
   } catch {
@@ -48,7 +48,7 @@ function keys() {
 }
 
 const ownKey = (name, owner = currentOwner()) => `offline:${owner}:${name}`;
-const keyOfGame = (id) => keys().find((key) => key.endsWith(`:${id}`));
+const keyOfGame = (id) => storedKeys().find((key) => key.endsWith(`:${id}`));
 
 /** Whoever the last online page was drawn for: an account's opaque token, or `GUEST`. */
 export function currentOwner() {
@@ -91,7 +91,7 @@ export function settlePreferences(owner, sent, preferences) {
 /** The current owner's records, the oldest first. */
 export function savedGames() {
   const own = ownKey("");
-  const records = keys()
+  const records = storedKeys()
     .filter((key) => key.startsWith(own))
     .map(read)
     .filter((record) => Array.isArray(record?.entries));

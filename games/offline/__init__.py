@@ -1,0 +1,1 @@
+"""Games that a browser refereed by itself, on their way into a history."""
