@@ -33,7 +33,7 @@ export function hint(field, isMine) {
   };
 }
 
-/** What these numbers alone decide: `safe` and `mines` map each cell to the numbers behind it. */
+/** What these numbers alone decide: `safe` and `mines` map each cell to the step that did. */
 function deduce({ cells }, around, numbers) {
   const clues = new Set(numbers);
   const [safe, mines] = [new Map(), new Map()];
@@ -46,14 +46,22 @@ function deduce({ cells }, around, numbers) {
     need: (index) => cells[index] - around[index].filter((cell) => mines.has(cell)).length,
   });
   for (const index of numbers) logic.notice(index);
-  for (const step of logic.steps()) {
-    const known = step.numbers.flatMap((index) => around[index]);
-    const earlier = known.flatMap((cell) => mines.get(cell) ?? safe.get(cell) ?? []);
-    const reasons = [...new Set([...earlier, ...step.numbers])];
-    for (const cell of step.safe) safe.set(cell, reasons);
-    for (const cell of step.mines) mines.set(cell, reasons);
+  for (const found of logic.steps()) {
+    const known = found.numbers.flatMap((index) => around[index]);
+    const earlier = new Set(known.flatMap((cell) => mines.get(cell) ?? safe.get(cell) ?? []));
+    const effort = [...earlier].reduce((sum, step) => sum + step.effort, found.numbers.length);
+    const step = { numbers: found.numbers, earlier, effort };
+    for (const cell of found.safe) safe.set(cell, step);
+    for (const cell of found.mines) mines.set(cell, step);
   }
   return { safe, mines };
+}
+
+/** The numbers that these steps read, with those of the steps that they rest on. */
+function numbersBehind(steps) {
+  const all = new Set(steps);
+  for (const step of all) for (const earlier of step.earlier) all.add(earlier);
+  return [...new Set([...all].flatMap((step) => step.numbers))];
 }
 
 /** Beacons are never trusted, and a cell with one is taken only if no other can be proven. */
@@ -68,30 +76,29 @@ function simplestProof(field, around) {
   const choices = unmarked.length ? unmarked : provable;
   if (!choices.length) return null;
 
-  const byLength = (a, b) => a.numbers.length - b.numbers.length;
   const [best] = choices
     .filter((cell) => safe.has(cell))
-    .map((cell) => ({ cell, numbers: safe.get(cell) }))
-    .sort(byLength)
+    .sort((a, b) => safe.get(a).effort - safe.get(b).effort)
     .slice(0, SHORTENED)
-    .map((proof) => shorten(field, around, proof))
-    .sort(byLength);
+    .map((cell) => ({ cell, numbers: shorten(field, around, cell, safe.get(cell)) }))
+    .sort((a, b) => a.numbers.length - b.numbers.length);
   if (best) {
     const forced = [...deduce(field, around, best.numbers).mines.keys()];
     return { ...best, mines: forced, ...explain(field, best.cell, best.numbers) };
   }
-  const numbers = [...new Set([...mines.values()].flat())];
+  const numbers = numbersBehind(mines.values());
   return { cell: choices[0], numbers, mines: [...mines.keys()], ...explainCount(field, numbers) };
 }
 
-/** Drop the numbers that a proof can do without. */
-function shorten(field, around, { cell, numbers }) {
-  let kept = numbers;
-  for (const number of numbers) {
+/** The numbers behind a step, less those that `cell` can be proven without. */
+function shorten(field, around, cell, step) {
+  let kept = numbersBehind([step]);
+  for (const number of [...kept]) {
     const others = kept.filter((other) => other !== number);
-    if (others.length < kept.length) kept = deduce(field, around, others).safe.get(cell) ?? kept;
+    const shorter = others.length < kept.length && deduce(field, around, others).safe.get(cell);
+    if (shorter) kept = numbersBehind([shorter]);
   }
-  return { cell, numbers: kept };
+  return kept;
 }
 
 /** A truly safe cell, without a beacon and beside the open area if there is one. */
