@@ -43,7 +43,7 @@ def _read(request: HttpRequest) -> Message:
     if not isinstance(fields, dict):
         raise Refusal("malformed", f"The upload must be a JSON object, not {quoted(fields)}.")
     if text_field(fields, "owner") != owner_of(request):
-        raise Refusal("other_owner", "This is not yours: you have signed in or out since.")
+        raise Refusal("other_owner", "owner is not this visitor. Have you signed in or out since?")
     return fields
 
 
