@@ -140,7 +140,7 @@ def test_the_site_is_installable_and_its_offline_page_gives_way_by_itself(page, 
         assert page.request.get(icon["src"]).headers["content-type"] == "image/png"
     link.cut()
     page.reload()
-    expect(page.get_by_role("heading", name="The beacon is out of sight")).to_be_visible()
+    expect(page.get_by_text("You are offline, or the site is.")).to_be_visible()
     expect(page.get_by_role("banner")).to_have_css("display", "flex")
     link.restore()
     expect_cell(page, 2, 2, "1")

@@ -58,11 +58,14 @@ export function currentOwner() {
 /** Call back when another tab has signed in or out, so that this one shows the wrong games. */
 export function onOwnerChange(callback) {
   let owner = currentOwner();
-  addEventListener("storage", () => {
+  function look() {
     if (owner === currentOwner()) return;
     owner = currentOwner();
     callback();
-  });
+  }
+  addEventListener("storage", look);
+  // A page that Back restores has heard nothing meanwhile.
+  addEventListener("pageshow", look);
 }
 
 /** What was changed offline, and has not reached the server yet. */

@@ -1,0 +1,116 @@
+// What the table is told of an offline game: the messages of docs/protocol.md.
+
+import { neighbours } from "../rules.js";
+import { hint } from "./hint.js";
+import { Kind, Playthrough } from "./playthrough.js";
+
+export const HINTS = 3;
+
+const place = ({ width }, index) => [index % width, Math.floor(index / width)];
+const places = (field, indices) => indices.map((index) => place(field, index));
+const wrongBeacons = (play) => play.beacons.filter((index) => !play.isMine(index));
+
+function view({ width, height, cells }) {
+  const row = (_, y) => cells.slice(y * width, (y + 1) * width).join("");
+  return Array.from({ length: height }, row).join("\n");
+}
+
+/** Beyond the protocol's fields it has the result card's, which no server is there to draw. */
+function ending({ record, play }) {
+  return {
+    status: play.status,
+    time_ms: play.timeMs(),
+    ranked_ms: play.at,
+    clean: play.hints === 0,
+    mines: record.mines,
+    exploded: places(play.field, play.exploded),
+    wrong: places(play.field, wrongBeacons(play)),
+    view: view(play.field),
+    hints: play.hints,
+    clicks: play.clicks,
+    three_bv: play.threeBv(),
+  };
+}
+
+export function snapshot(game, tab) {
+  const { record, play, saved } = game;
+  const stopped = play.over ? null : play.stopped;
+  return {
+    type: "snapshot",
+    game: record.id,
+    n: play.number,
+    role: "player",
+    seat: 0,
+    mode: "offline",
+    level: record.level,
+    style: record.style,
+    width: record.width,
+    height: record.height,
+    mines: record.mines.length,
+    status: play.status,
+    view: stopped ? null : view(play.field),
+    beacons: play.beacons.length,
+    owners: [],
+    stopped,
+    tab,
+    time_ms: play.timeMs(game.now()),
+    hints_left: HINTS - play.hints,
+    can_pause: true,
+    shared: false,
+    one_attempt: false,
+    could_rank: false,
+    practice: true,
+    viewers: 0,
+    end: play.over ? ending(game) : null,
+    saved,
+  };
+}
+
+/** Describe the entry that `game` has just folded in. */
+export function change(game, tab, { kind, cells }, given) {
+  const { record, play, saved } = game;
+  const [, x, y] = record.entries.at(-1);
+  return {
+    type: "change",
+    game: record.id,
+    n: play.number,
+    kind,
+    seat: 0,
+    x,
+    y,
+    cells: cells.map((index) => [...place(play.field, index), play.field.cells[index]]),
+    tab,
+    time_ms: play.timeMs(),
+    saved,
+    ...(kind === "stop" && { stopped: play.stopped }),
+    ...(kind === "resume" && { view: view(play.field) }),
+    ...(kind === "hint" && { hint: given, hints_left: HINTS - play.hints }),
+    ...(play.over && { end: ending(game) }),
+  };
+}
+
+/** What the simple rules can say of a loss, or null. They cannot tell that a guess was forced. */
+export function explanation({ record }) {
+  const before = new Playthrough({ ...record, entries: record.entries.slice(0, -1) });
+  const [kind, x, y] = record.entries.at(-1);
+  const trusted = kind === Kind.chord ? neighbours(before.field, y * record.width + x) : [];
+  const wrong = wrongBeacons(before).filter((index) => trusted.includes(index));
+  const found = hint(before.field, before.isMine);
+  // A hint that lifts a beacon says so, and nothing has been lifted here.
+  const isMarked = before.beacons.includes(found.cell[1] * record.width + found.cell[0]);
+  const proven = found.numbers.length > 0;
+  const beacons = wrong.length > 1 ? `${wrong.length} wrong beacons` : "a wrong beacon";
+  const sentences = [
+    wrong.length > 0 && `Your chord trusted ${beacons}.`,
+    proven && "No guess was needed: the highlighted cell was provably safe.",
+  ].filter(Boolean);
+  if (sentences.length === 0) return null;
+  return {
+    type: "explanation",
+    game: record.id,
+    safe: proven ? [found.cell] : [],
+    wrong: places(before.field, wrong),
+    proof: proven && !isMarked ? found : null,
+    text: sentences.join(" "),
+  };
+}

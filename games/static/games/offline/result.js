@@ -1,0 +1,29 @@
+// The result card, from the `end` of messages.js.
+
+import { formatTime } from "../clock.js";
+
+const HEADINGS = { won: "Field cleared", lost: "Mine hit", abandoned: "Unfinished" };
+
+export function resultCard({ status, time_ms, hints, clicks, three_bv: { total, solved } }, saved) {
+  const card = document.getElementById("result-card").content.firstElementChild.cloneNode(true);
+  const won = status === "won";
+  const texts = {
+    heading: HEADINGS[status],
+    clean: won && hints === 0,
+    hints: won && hints > 0 && `${hints} hint${hints === 1 ? "" : "s"}`,
+    time: formatTime(time_ms, 3),
+    saved,
+    threeBv: won ? `${total}` : `${solved}/${total}`,
+    speed: time_ms ? ((1000 * solved) / time_ms).toFixed(2) : "–",
+    clicks: `${clicks}`,
+    efficiency: `${Math.round((100 * solved) / clicks)}%`,
+  };
+  for (const slot of card.querySelectorAll("[data-slot]")) {
+    const text = texts[slot.dataset.slot];
+    if (!text) slot.remove();
+    else if (text !== true) slot.textContent = text;
+  }
+  card.dataset.outcome = status;
+  card.classList.toggle("lit", won);
+  return card;
+}
