@@ -99,6 +99,10 @@ def test_a_slow_page_is_awaited_while_the_site_is_alive_and_no_longer(page, gate
 
 
 def test_an_upgrade_never_mixes_old_and_new_files(page, gateway, site, make_site, tmp_path):
+    # First, so that the browser's own look for an update, after a page, is over in time.
+    old_files = page.evaluate(KEPT)
+    gateway.reroute(CUT)
+    [old] = versions_loaded(page, "/")
     (tmp_path / "files").mkdir()
     (tmp_path / "files" / "new.txt").write_text("new")
     upgraded = make_site(
@@ -108,9 +112,6 @@ def test_an_upgrade_never_mixes_old_and_new_files(page, gateway, site, make_site
             "BEACONFIELD_DATA": str(tmp_path / "data"),
         }
     )
-    old_files = page.evaluate(KEPT)
-    gateway.reroute(CUT)
-    [old] = versions_loaded(page, "/")
 
     def upgrade_but(unlucky, fate):
         # With /healthz down, the offline page stays open.
