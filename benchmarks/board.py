@@ -186,15 +186,17 @@ def chromium() -> Iterator[Browser]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench board", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
+    parser.add_argument("--paint-only", action="store_true", help="replay no games")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the site is stopped too.
+    core = spare_a_core()
     with running_site() as rig:
         with chromium() as browser:
-            replayed = replayed_games.measure(browser, rig)
-        core = spare_a_core()
-        rig.restart()  # Off the spare core.
-        with chromium() as browser:
             figures = measure(browser, rig.site, core)
+        if core is not None:
+            os.sched_setaffinity(0, os.sched_getaffinity(0) | {core})
+        with chromium() as browser:
+            replayed = {} if options.paint_only else replayed_games.measure(browser, rig)
     shown = {name: round(value, 1) for name, value in figures.items()} | replayed
     print(json.dumps(shown) if options.json else "\n".join(f"{k:20} {v}" for k, v in shown.items()))
 

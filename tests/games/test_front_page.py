@@ -114,3 +114,9 @@ def test_an_error_page_is_drawn_in_the_sites_frame_without_a_request(page):
     html = render_to_string(f"{page}.html")
     assert f'<p class="keystone">{page[:3]}</p>' in html
     assert 'href="/daily/"' in html
+
+
+def test_no_style_reads_a_cells_state_since_that_doubles_a_cascades_paint(settings):
+    sheets = list(settings.BASE_DIR.glob("*/static/**/*.css"))
+    assert len(sheets) > 5
+    assert [sheet.name for sheet in sheets if "[data-state" in sheet.read_text()] == []

@@ -3,6 +3,7 @@
 import { make } from "./surface.js";
 
 const RESTING_MS = 20_000;
+const MARKS = ["F", "?", "W"];
 const HIGHLIGHTS = {
   numbers: "part of the proof",
   mines: "proven mine",
@@ -60,7 +61,15 @@ export class Notes {
 
   write(surface) {
     for (const { element, index } of this.#partners.values()) surface.pin(element, index);
-    if (!this.#stale && this.slots === surface.slots) return;
+    if (this.#stale || this.slots !== surface.slots) this.#rewrite(surface);
+    // A style that read `data-state` would restyle every cell of a cascade.
+    for (const index of this.#odds.keys()) {
+      const { element, cell } = this.slots[index];
+      element.toggleAttribute("data-marked", MARKS.includes(cell));
+    }
+  }
+
+  #rewrite(surface) {
     this.#stale = false;
     this.slots = surface.slots;
     for (const element of this.#written.splice(0)) {
