@@ -70,7 +70,7 @@ def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
             f"A game can be tried from any of its first {LONGEST_HEAD_START:,} moves.",
         )
     return Deal(
-        mode=Practice.key,
+        mode=(OfflineTry if source.rules.private else Practice).key,
         slot=Practice.key,
         board=source.board,
         opening=list(_moves_that_counted(source.board, played)),
@@ -100,3 +100,12 @@ class Practice(Mode):
 
     def page_url(self, game: Game) -> str:
         return reverse("practice-game", args=[game.pk])
+
+
+@register
+class OfflineTry(Practice):
+    """A try of an offline game shows its mines and moves, so it is as private as they are."""
+
+    key = "offline-try"
+    label = "Offline try"
+    private = True

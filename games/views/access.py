@@ -33,5 +33,5 @@ def practice_in_address(request: HttpRequest) -> Game | None:
     """Return the running game that Same field has written into this page's address."""
     with suppress(ValueError):
         game_id = UUID(request.GET.get("practice", "").strip())
-        return running_games(player_of(request)).filter(pk=game_id, mode=Practice.key).first()
+        return running_games(player_of(request)).filter(pk=game_id, slot=Practice.key).first()
     return None

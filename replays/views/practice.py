@@ -72,6 +72,7 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
     context = {
         "game": game,
         "title": game.rules.title(game),
+        "unwatchable": game.rules.private,
         "upto": upto,
         "begins": begins,
         "to_beat": time_to_beat(game) if upto == 1 else None,
@@ -87,12 +88,13 @@ def practice_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """The way back to one's running practice game, wherever it was begun."""
     game, _ = visible_game(request, game_id, needs=Sight.FIELD)
     player = player_of(request)
-    if game.mode != Practice.key or player is None or game.player_id != player.pk:
+    if not isinstance(game.rules, Practice) or player is None or game.player_id != player.pk:
         return redirect(game)
     if not game.running:  # A restart here has the same field, which that page resumes.
         return redirect(reverse("try-from", args=[game.pk]))
     config = _table(game.board, game.style, game, source=game.pk, upto=max(1, game.head_start))
-    context = {"config": config | _veiled("Your turn", "The same field, as it was dealt.")}
+    config |= _veiled("Your turn", "The same field, as it was dealt.")
+    context = {"config": config, "unwatchable": game.rules.private}
     return render(request, "replays/practice.html", context)
 
 

@@ -23,7 +23,7 @@ from moderation.models import Check
 from stats.models import Placing, StreakDay, Totals
 from tests.accounts.support import make_user, sign_in
 from tests.games.offline.support import Browser, record
-from tests.games.support import make_player, start, win
+from tests.games.support import make_player, playing, start, win
 from tests.moderation.support import admin_url, client_of, listed, make_administrator
 
 
@@ -109,6 +109,22 @@ def test_nobody_else_learns_of_it_not_even_staff(ada):
     assert str(game.pk) not in staff.get(admin_url(ada.user)).text
     assert staff.get(admin_url(game)).status_code != 200
     assert own.post(reverse("share-board", args=[game.pk])).status_code == 403
+
+
+def test_a_try_of_it_is_as_private_and_so_is_a_try_of_that(site, transactional_db):
+    player = make_player("Cy")
+    own = Browser(player)
+    own.upload(record())
+    source = player.games.get()
+    assert "watch-link" not in own.get(reverse("try-from", args=[source.pk])).text
+    with playing(site, player) as tab, playing(site) as spectator:
+        for _ in range(2):
+            tab.start(mode="practice", source=str(source.pk))
+            assert spectator.watch(tab.game)["code"] == "forbidden"
+            assert own.get(reverse("practice-game", args=[tab.game])).status_code == 200
+            tab.move("resign")
+            source = tab.stored
+            assert sight(None, source) is Sight.NOTHING
 
 
 def test_a_game_is_never_taken_for_another_owner(ada):
