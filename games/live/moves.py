@@ -86,10 +86,11 @@ async def resume(live: LiveGame, by: Follower, entry: Entry) -> bool:
 async def resume_after_drop(
     live: LiveGame, by: Follower, entry: Entry, *, in_sight_ms: int
 ) -> bool:
-    """End a lost connection's stop as much earlier as the field stayed in sight, and no other."""
+    """End a stop as much earlier as the field was in sight, unless it is another tab's pause."""
 
     def choose(play: Playthrough) -> Entry | None:
-        if entry.move_id in play.move_ids or play.stopped is not Kind.AWAY:
+        is_ours = play.stopped is Kind.AWAY or (play.stopped and play.tab == by.tab)
+        if entry.move_id in play.move_ids or not is_ours:
             return None
         return entry._replace(at=max(play.at, entry.at - in_sight_ms))
 

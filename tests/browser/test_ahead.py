@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.engine.ahead import Ahead
 from games.engine.log import Kind, Playthrough
-from tests.browser.helpers.pages import next_frame
+from tests.browser.helpers.pages import next_frame, set_hidden
 from tests.browser.helpers.slow_link import SlowLink
 from tests.browser.helpers.table import (
     cell,
@@ -29,6 +29,11 @@ COUNT_NOTES = """() => {
   window.notes = 0;
   const { start } = OscillatorNode.prototype;
   OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
+}"""
+
+NEVER_CONNECT = """() => {
+  window.Real = WebSocket;
+  window.WebSocket = class { static OPEN = 1; close() {} };
 }"""
 
 
@@ -138,6 +143,49 @@ def test_a_game_that_could_rank_is_played_through_a_drop_and_that_time_counts(ra
     assert (resume.kind, resume.at) == (Kind.RESUME, away.at)
     assert [(move.x, move.y) for move in moves] == [*played, min(game.board.mines)]
     assert view_of(page) == field_of(game).view()
+
+
+def test_a_game_that_was_stopped_before_the_drop_plays_on_and_a_hidden_tab_keeps_out(ranked, link):
+    page, game, forgotten = ranked, stored_game(ranked), ranked.context.new_page()
+    forgotten.goto("/")
+    settled(forgotten)
+    for tab in (forgotten, page):
+        set_hidden(tab, True)
+    settled(page)
+    link.cut()
+    expect(part(page, "link")).to_contain_text("Play on")
+    set_hidden(page, False)
+    (x, y), *_ = known_and_unknown(game)[0]
+    click(page, x, y)
+    expect_cell(page, x, y, str(game.board.number(x, y)))
+    page.evaluate(NEVER_CONNECT)
+    link.restore()
+    settled(forgotten)
+    assert game.entries()[-1].kind is Kind.HIDDEN
+    page.evaluate("() => { window.WebSocket = Real; }")
+    page.evaluate("['offline', 'online'].map((type) => dispatchEvent(new Event(type)))")
+    settled(page)
+    hidden, resume, move = game.entries()[-3:]
+    assert (hidden.kind, resume.kind, move.kind) == (Kind.HIDDEN, Kind.RESUME, Kind.OPEN)
+    # The time until the offline notice was spent out of sight, and the rest in it.
+    assert hidden.at + 1500 < resume.at < move.at - 100
+    expect(part(page, "veil")).to_be_hidden()
+
+
+def test_what_is_played_in_a_stall_is_timed_in_a_game_that_cannot_rank_too(new_page, link):
+    page = open_game(new_page, site=link, network_errors=True)
+    click(page, 3, 2, "right")
+    settled(page)
+    link.freeze()
+    expect(part(page, "link")).to_contain_text("No answer from the site")
+    click(page, 3, 3)
+    link.cut()
+    expect(part(page, "veil")).to_contain_text("Reconnecting")
+    link.restore()
+    settled(page)
+    away, resume, move = stored_game(page).entries()[-3:]
+    assert away.kind is Kind.AWAY
+    assert move.at - resume.at >= min(1500, move.at - away.at)
 
 
 def test_a_tab_that_is_open_already_sends_what_another_left_before_its_own_move(new_page, link):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from games.models import Game
 from games.services import abandon
-from tests.browser.helpers.pages import fill_in, press
+from tests.browser.helpers.pages import fill_in, press, set_hidden
 from tests.browser.helpers.table import (
     cell,
     cells_with,
@@ -24,17 +24,6 @@ from tests.games.support import make_player, start
 from tests.support.waiting import wait_until
 
 COIN_FLIP = ".....\n.....\n..*..\n....*\n...*."
-
-
-def set_hidden(page, hidden):
-    """Headless Chromium keeps every page visible, so this one fact is stood in for."""
-    page.evaluate(
-        """(value) => {
-          Object.defineProperty(document, "hidden", { value, configurable: true });
-          document.dispatchEvent(new Event("visibilitychange"));
-        }""",
-        hidden,
-    )
 
 
 def test_a_guest_wins_from_the_first_click_and_the_board_never_moves(new_page):

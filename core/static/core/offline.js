@@ -1,9 +1,14 @@
 // The offline page stands in for another, at that page's address, and gives way when it can.
 
+import { store, stored } from "./stored.js";
+
 const RETRY_MS = 3000;
 const PATIENCE_MS = 10_000;
 // A busy site may take this long over a page.
 const LEAVING_MS = 30_000;
+// One page may go on failing behind a proxy while the site is well.
+const MOST_RETURNS = 3;
+const RETURNS_MS = 300_000;
 
 const notice = document.getElementById("offline-notice");
 const { ownPath } = notice.dataset;
@@ -43,7 +48,10 @@ function sayWhatWaits() {
 /** No game may begin on a page that is on its way out. If it is still here later, it plays on. */
 function leave() {
   const main = notice.closest("main");
-  if (main.inert) return;
+  const key = `offline-returns:${asked.pathname}`;
+  const recent = (stored(key) ?? []).filter((at) => Date.now() - at < RETURNS_MS);
+  if (main.inert || recent.length >= MOST_RETURNS) return;
+  store(key, [...recent, Date.now()]);
   main.inert = true;
   setTimeout(() => {
     main.inert = false;

@@ -1,7 +1,7 @@
 // Stops the clock when the player looks away and restarts it when they are back, without letting
 // a forgotten second tab do either.
 
-import { lastPauseOrResume } from "./state.js";
+import { isPauseOrResume } from "./connection.js";
 
 // A page that was just loaded or brought forward may hear only now that another one has left.
 // One that was hidden says so at once; one that died is given up only after a long silence.
@@ -20,7 +20,7 @@ export function watchAttention(link, game, signal) {
   function review() {
     const state = game();
     if (!state || state.stopped === "pause") return;
-    const asked = lastPauseOrResume(link);
+    const asked = link.pending.findLast(isPauseOrResume);
     if (asked?.reason === "pause") return;
     const running = asked ? asked.type === "resume" : !state.stopped;
     const inControl = state.tab === link.tab || link.pending.length > 0;

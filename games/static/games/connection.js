@@ -5,8 +5,11 @@ import { watchSilence } from "./silence.js";
 import { keepMoves, takeMoves } from "./waiting-moves.js";
 
 const BACK_OFF_MS = 1100;
+// The server's gap is longer than ours by the way there and back. It caps what we claim.
+const TRAVEL_MS = 5000;
 const BOARD_MOVES = ["open", "mark", "chord"];
 
+export const isPauseOrResume = ({ type }) => type === "pause" || type === "resume";
 /** Whether this is the `resume` that says how long the field stayed in sight through a drop. */
 export const isReturn = (message) => message.in_sight_ms !== undefined;
 
@@ -43,9 +46,10 @@ export function connect(handlers) {
 
   const socket = openSocket(`/ws/play/?tab=${tab}&ahead=1`, {
     onOpen() {
-      outbox = withReturn();
+      outbox = withReturn(TRAVEL_MS);
       resend();
-      adopt();
+      // A forgotten tab would take the clock with the moves, and then stop it.
+      if (!document.hidden) adopt();
     },
     onMessage: receive,
     onStatus,
@@ -59,22 +63,24 @@ export function connect(handlers) {
 
   const pending = () => outbox.filter((message) => message.game === game);
 
-  /** The outbox, with the time in sight ahead of this game's moves. */
-  function withReturn() {
-    const in_sight_ms = silence.inSightMs();
+  /** The outbox, with the time in sight ahead of this game's moves, in place of its stops. */
+  function withReturn(travelMs) {
+    const in_sight_ms = silence.inSightMs(travelMs);
     if (!in_sight_ms || !timesDrops?.()) return outbox;
+    const last = pending().findLast((message) => isPauseOrResume(message) && !isReturn(message));
+    // New ids, since the old ones may have been stored with their answers lost.
     return [
       ...outbox.filter((message) => message.game !== game),
-      // A new id each time: the last one may have ended an earlier stop.
       { type: "resume", game, id: nextId++, in_sight_ms },
-      ...pending().filter((message) => !isReturn(message)),
+      ...pending().filter((message) => !isPauseOrResume(message)),
+      ...(last ? [{ ...last, id: nextId++ }] : []),
     ];
   }
 
   function keep() {
     const cutOff = socket.status !== "open" || silence.isStalled();
     const isKept = (message) => BOARD_MOVES.includes(message.type) || isReturn(message);
-    keepMoves(tab, (cutOff ? withReturn() : outbox).filter(isKept));
+    keepMoves(tab, (cutOff ? withReturn(0) : outbox).filter(isKept));
   }
 
   /** What another tab could not send goes before anything that this one does next. */
@@ -183,6 +189,9 @@ export function connect(handlers) {
     close() {
       silence.stop();
       socket.close();
+    },
+    get isOffline() {
+      return socket.status === "offline";
     },
     get game() {
       return game;

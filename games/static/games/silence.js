@@ -3,13 +3,13 @@
 
 // The heartbeat is too slow to show a stall within 2 s, so a quiet link is asked sooner.
 const QUIET_MS = 900;
-// The server's gap is longer than ours by the way there and back. It caps what we claim.
-const TRAVEL_MS = 5000;
+const SAME_MOMENT_MS = 100;
 
 /** `onStall` is told true when a `ping` has gone unanswered, and false at the next message. */
 export function watchSilence(ping, onStall) {
   let timer = 0;
   let stalled = false;
+  let heardAt = 0;
   let inSightSince = null;
   let inSightMs = 0;
   let unbroken = false;
@@ -36,17 +36,19 @@ export function watchSilence(ping, onStall) {
   return {
     heard() {
       unbroken = inSightSince !== null;
-      [inSightMs, inSightSince] = [0, unbroken ? performance.now() : null];
+      heardAt = performance.now();
+      [inSightMs, inSightSince] = [0, unbroken ? heardAt : null];
       wait(ask);
       setStalled(false);
     },
     setInSight(inSight) {
       if (inSight === (inSightSince !== null)) return;
       // The message that was just heard may be the one that has brought the field.
-      unbroken = inSight && inSightMs === 0;
+      unbroken = inSight && performance.now() - heardAt < SAME_MOMENT_MS;
       [inSightMs, inSightSince] = [soFar(), inSight ? performance.now() : null];
     },
-    inSightMs: () => Math.round(soFar()) + (unbroken ? TRAVEL_MS : 0),
+    /** `extra` is added if the field has been in sight all the while. */
+    inSightMs: (extra) => Math.round(soFar()) + (unbroken ? extra : 0),
     isStalled: () => stalled,
     stop: () => clearTimeout(timer),
   };

@@ -1,9 +1,8 @@
 // What a table knows of its game, from snapshots and changes. It touches no element.
 
-const HINTS = 3;
+import { isPauseOrResume, isReturn } from "./connection.js";
 
-export const lastPauseOrResume = (link) =>
-  link.pending.findLast(({ type }) => type === "pause" || type === "resume");
+const HINTS = 3;
 
 /** Until a game arrives, `config` stands in for it. `link` holds the unanswered moves. */
 export function createState(config, link) {
@@ -20,13 +19,16 @@ export function createState(config, link) {
     /** Whether a game is running that this player may move in. */
     isPlaying: () => state.phase === "playing" && state.game?.role !== "spectator",
     /** Whether the time that counts runs on with no connection, so that hiding would only cost. */
-    playsThroughDrops: () =>
-      state.isPlaying() && Boolean(state.game && (state.game.could_rank || !state.game.can_pause)),
-    /** A pause shows at once. A resume waits for the field, unless the pause is still waiting too. */
+    playsThroughDrops() {
+      const { view, could_rank, can_pause } = state.game ?? {};
+      return state.isPlaying() && Boolean(view) && (could_rank || !can_pause);
+    },
+    /** A pause shows at once. A resume waits for its answer, unless the game plays through a drop. */
     isStopped() {
-      if (state.game?.stopped) return true;
-      if (!state.playsThroughDrops()) return state.isUnanswered("pause");
-      return lastPauseOrResume(link)?.type === "pause";
+      const cutOff = link.isOffline || link.pending.some(isReturn);
+      const asked = link.pending.findLast(isPauseOrResume);
+      if (cutOff && asked && state.playsThroughDrops()) return asked.type === "pause";
+      return Boolean(state.game?.stopped) || state.isUnanswered("pause");
     },
     canPause: () => state.game?.can_pause ?? config.pause,
     canHint: () => state.isPlaying() && !state.isStopped() && Boolean(state.hintsLeft()),
@@ -52,9 +54,9 @@ export function createState(config, link) {
       state.game = { ...snapshot, hint };
     },
 
-    applyChange({ n, tab, stopped = null, hint, hints_left }) {
+    applyChange({ n, tab, stopped = null, view = state.game.view, hint, hints_left }) {
       const hinted = hint && { hint, hints_left, could_rank: false };
-      Object.assign(state.game, { n, tab, stopped }, hinted);
+      Object.assign(state.game, { n, tab, stopped, view }, hinted);
     },
 
     finish(end) {

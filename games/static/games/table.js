@@ -118,10 +118,12 @@ export function createTable(root, initial, connectTo = connect) {
     link.send(move);
   }
 
-  // A tab that was only looking on does not take the clock over.
+  // Any game can be played on in the seconds before a drop is known. A tab that was only looking
+  // on does not take the clock over.
   function timesDrops() {
-    if (!state.playsThroughDrops() || !state.game.can_pause) return false;
-    return state.game.tab === link.tab || link.pending.length > 0;
+    if (!state.isPlaying() || !state.game?.can_pause) return false;
+    const hasMoved = link.pending.some((move) => move.x !== undefined);
+    return hasMoved || (state.playsThroughDrops() && state.game.tab === link.tab);
   }
 
   function onPending(moves) {

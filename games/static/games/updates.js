@@ -16,8 +16,10 @@ export function createUpdates(table) {
   }
 
   /** The stop that this snapshot tells of is over with the next change, which has the field. */
-  const isEndOfDrop = ({ stopped }) =>
-    stopped === "away" && state.game && !state.game.stopped && link.pending.some(isReturn);
+  function isEndOfDrop({ stopped, tab }) {
+    const ours = stopped === "away" || (stopped && tab === link.tab);
+    return ours && state.game?.view && link.pending.some(isReturn);
+  }
 
   /** The first cascade comes as a snapshot, and is seen, heard and announced like any other. */
   function showOpening({ view, width, height, end }) {
@@ -46,7 +48,9 @@ export function createUpdates(table) {
   return {
     onSnapshot(snapshot) {
       if (state.hasSeen(snapshot)) return;
-      if (isEndOfDrop(snapshot)) return state.applySnapshot({ ...snapshot, stopped: null });
+      if (isEndOfDrop(snapshot)) {
+        return state.applySnapshot({ ...snapshot, stopped: null, view: state.game.view });
+      }
       if (!state.game) attention.arrive();
       state.applySnapshot(snapshot);
       unfinished.onSnapshot(snapshot);

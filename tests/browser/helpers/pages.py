@@ -43,3 +43,14 @@ def watch_for_reload(page):
 
 def assert_never_reloaded(page):
     assert page.evaluate("window.neverReloaded"), f"{page.url} was loaded again"
+
+
+def set_hidden(page, hidden):
+    """Headless Chromium keeps every page visible, so this one fact is stood in for."""
+    page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )

@@ -154,9 +154,13 @@ def test_time_in_sight_through_a_drop_goes_on_my_clock_up_to_the_gap(
         assert end["ranked_ms"] - end["time_ms"] in range(59_000 - counted, first_move.at - counted)
 
 
-def test_time_in_sight_ends_no_pause_and_must_be_a_duration(tab):
+def test_time_in_sight_ends_no_other_tabs_pause_and_must_be_a_duration(site, ada, tab):
     assert tab.move("resume", in_sight_ms=500)["type"] == "ack"
     tab.move("pause")
-    assert tab.move("resume", in_sight_ms=500)["type"] == "ack"
+    with playing(site, ada, tab=2) as other:
+        other.join(tab.game)
+        assert other.move("resume", in_sight_ms=500)["type"] == "ack"
     assert "in_sight_ms must be" in tab.move("resume", in_sight_ms=-1)["message"]
-    assert tab.stored.entries()[-1].kind is Kind.PAUSE
+    tab.move("resume", in_sight_ms=10**9)
+    pause, resume = tab.stored.entries()[-2:]
+    assert (pause.kind, resume.kind, resume.at) == (Kind.PAUSE, Kind.RESUME, pause.at)
