@@ -134,6 +134,8 @@ def test_a_game_that_could_rank_is_played_through_a_drop_and_that_time_counts(ra
     expect_cell(page, *known[0], str(game.board.number(*known[0])))
     expect_cell(page, *min(game.board.mines), "F")
     assert cells_with(page, "[data-pressed]") == {unknown[-1]}
+    part(page, "hint").click()
+    expect(part(page, "text")).to_have_text("A hint needs a connection.")
     page.evaluate("""new MutationObserver(() => { window.wasVeiled = true; })
       .observe(document.querySelector("[data-part=veil]"), { attributeFilter: ["hidden"] })""")
     link.restore()
@@ -153,8 +155,9 @@ def test_a_game_that_was_stopped_before_the_drop_plays_on_and_a_hidden_tab_keeps
         set_hidden(tab, True)
     settled(page)
     link.cut()
-    expect(part(page, "link")).to_contain_text("Play on")
+    expect(part(page, "link")).to_contain_text("Offline")
     set_hidden(page, False)
+    expect(part(page, "link")).to_contain_text("Play on")
     (x, y), *_ = known_and_unknown(game)[0]
     click(page, x, y)
     expect_cell(page, x, y, str(game.board.number(x, y)))
@@ -186,6 +189,16 @@ def test_what_is_played_in_a_stall_is_timed_in_a_game_that_cannot_rank_too(new_p
     away, resume, move = stored_game(page).entries()[-3:]
     assert away.kind is Kind.AWAY
     assert move.at - resume.at >= min(1500, move.at - away.at)
+
+
+def test_a_new_field_with_no_connection_offers_the_offline_game(ranked, link):
+    ranked.wait_for_function("() => navigator.serviceWorker.controller")
+    link.cut()
+    expect(part(ranked, "link")).to_contain_text("Play on")
+    part(ranked, "restart").click()
+    expect(part(ranked, "link")).to_have_text("Offline. Reconnecting…")
+    ranked.get_by_role("button", name="Play offline meanwhile").click()
+    expect(ranked.locator("#offline-notice")).to_be_visible()
 
 
 def test_a_tab_that_is_open_already_sends_what_another_left_before_its_own_move(new_page, link):

@@ -166,7 +166,7 @@ def test_a_game_is_played_with_the_site_out_of_reach_and_kept_when_it_returns(ne
 
     other = page.context.new_page()
     other.goto("/daily/")
-    expect(other.get_by_text("The Daily needs a connection.")).to_be_visible()
+    expect(other.get_by_text("The Daily needs a connection")).to_be_visible()
     settled(other)
     click(other, *mine, "right")
     expect_cell(page, *mine, "#")

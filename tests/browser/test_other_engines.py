@@ -1,12 +1,14 @@
-"""One whole game in Firefox and one in WebKit. Each leaves a screenshot in its `tmp_path`."""
+"""A game in Firefox and in WebKit, then offline. Each leaves a screenshot in its `tmp_path`."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 from games.engine.log import Kind
 from games.models import Game
 from tests.browser.helpers.other_engines import PATIENCE, RIGHT, firefox, webkit
+from tests.browser.helpers.slow_link import SlowLink
 from tests.games.support import winning_cells
 from tests.support.waiting import wait_until
 
@@ -49,8 +51,8 @@ def switch_to(browser, mode):
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
 def test_a_guest_wins_a_game(engine, site, tmp_path):
-    with engine(tmp_path) as browser:
-        browser.goto(f"{site.url}/?level=easy")
+    with engine(tmp_path) as browser, closing(SlowLink(site, round_trip=0)) as link:
+        browser.goto(f"{link.url}/?level=easy")
         settled(browser, "ready")
         assert browser.evaluate(f"{element('#old-browser')}.hidden")
         assert browser.evaluate(f"getComputedStyle({element('.lintel')}).backgroundColor") == NIGHT
@@ -81,3 +83,11 @@ def test_a_guest_wins_a_game(engine, site, tmp_path):
         # An empty list of errors means something only if this one is heard.
         browser.evaluate(RUN_AN_INLINE_SCRIPT)
         wait_until(browser.errors, message="a breach of the CSP went unheard")
+
+        wait_until(lambda: browser.evaluate("Boolean(navigator.serviceWorker.controller)"))
+        link.cut()
+        browser.goto(f"{link.url}/?level=medium")
+        wait_until(lambda: browser.evaluate(f"Boolean({element(cell(15, 15))})"))
+        click(browser, cell(8, 8))
+        wait_until(lambda: browser.evaluate(f"{element(cell(8, 8))}.dataset.state") == "0")
+        assert "You are offline" in browser.evaluate(f"{element('#offline-notice')}.innerText")

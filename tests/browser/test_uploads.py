@@ -46,6 +46,7 @@ def test_games_and_settings_arrive_once_through_failures(new_page):
         assert len(kept_ids(page)) == 4
     assert Game.objects.count() == 1
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert page.evaluate("new FormData(document.querySelector('.settings')).get('theme')") == "dark"
 
     page.reload()
     notice = page.locator(".upload-notice")

@@ -55,7 +55,8 @@ const kept = (url, cacheName) => caches.match(url, { cacheName, ...ANY_HEADERS }
 /** The network's answer, or null if there is none. */
 async function ask({ preloadResponse, request }) {
   try {
-    return (await preloadResponse) ?? (await fetch(request));
+    const response = (await preloadResponse) ?? (await fetch(request));
+    return response.type === "error" ? null : response; // Firefox's preload does not throw.
   } catch {
     return null;
   }
@@ -77,6 +78,8 @@ async function isAlive() {
 /** Wait for a page for as long as the site shows signs of life. */
 async function navigate(event) {
   const answer = keptIfDown(page, ask(event));
+  // Whoever asks for this page has given up waiting already.
+  if (new URL(event.request.url).pathname === page) return (await kept(page, CACHE)) ?? answer;
   for (;;) {
     const response = await Promise.race([answer, sleep(SLOW_MS)]);
     if (response) return response;

@@ -46,7 +46,9 @@ export function createActions(table) {
   const canHint = () => state.canHint() && !state.isUnanswered("hint");
 
   function takeHint() {
-    if (canHint()) link.send({ type: "hint" });
+    if (!canHint()) return;
+    if (link.isOffline) panel.say("A hint needs a connection.");
+    else link.send({ type: "hint" });
   }
 
   function takeCostlyHint() {
@@ -80,7 +82,8 @@ export function createActions(table) {
       panel.say(message, { choice: { label: "Give it up", action }, back: url });
     },
     hint() {
-      if (canHint() && state.isOnlyAttempt()) ask(HINT_COSTS_RANK, "Take the hint", takeCostlyHint);
+      const isCostly = canHint() && state.isOnlyAttempt() && !link.isOffline;
+      if (isCostly) ask(HINT_COSTS_RANK, "Take the hint", takeCostlyHint);
       else takeHint();
     },
     pause() {

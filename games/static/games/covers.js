@@ -1,5 +1,7 @@
 // The words on the veil, for each reason to hide the field.
 
+const KEPT = "Your moves are kept. The game resumes by itself.";
+const NEEDS_SITE = "This board comes from the site, as soon as that can be reached.";
 const RANK_WARNING = "Your own time is stopped. Leaderboards count this time in.";
 
 /** Return the veil's title, text and button, or null when the field should show. */
@@ -11,14 +13,14 @@ export function coverFor({ phase, game, stopped, trouble, playsOn, config }, act
   if (trouble === "suspended") {
     return { title: "This account is suspended", text: "Sign in again to see why." };
   }
-  if (trouble === "offline" && phase === "playing" && !playsOn) {
-    // The service worker answers a reload that fails with the offline game.
+  const waitsForSite = phase === "ready" ? config.firstClick : phase !== "ended" && !playsOn;
+  if (trouble === "offline" && waitsForSite) {
+    // Only the service worker has that page now.
     const choice = navigator.serviceWorker?.controller && {
       label: "Play offline meanwhile",
-      action: () => location.reload(),
+      action: () => location.assign("/offline/"),
     };
-    const text = "Your moves are kept. The game resumes by itself.";
-    return { title: "Reconnecting…", text, choice };
+    return { title: "Reconnecting…", text: phase === "playing" ? KEPT : NEEDS_SITE, choice };
   }
   if (phase === "joining") return { title: "" };
   if (phase === "ready" && !config.firstClick) {

@@ -8,24 +8,29 @@ const PLAY_ON = "Offline. Play on: your moves are kept.";
 const STALLED = "No answer from the site. Your moves are kept.";
 
 /** `onChange` is called when `trouble`, the status that the player should know of, is set. */
-export function createLinkStatus(root, panel, onChange, playsOn) {
+export function createLinkStatus(root, panel, onChange) {
   let trouble = null;
+  let cause;
   let timer = 0;
   let lastPing = 0;
 
   function show(status, reason) {
     trouble = status === "open" ? null : status;
-    panel.write("link", { offline: reason, stalled: STALLED }[status] ?? "");
+    cause = reason;
     if (trouble) panel.write("ping", "");
     onChange();
   }
 
   return {
-    onStatus(status, reason = playsOn() ? PLAY_ON : OFFLINE) {
+    onStatus(status, reason) {
       clearTimeout(timer);
       root.dataset.link = status;
       if (status === "offline") timer = setTimeout(() => show(status, reason), OFFLINE_GRACE_MS);
       else show(status, reason);
+    },
+    render(playsOn) {
+      const offline = cause ?? (playsOn ? PLAY_ON : OFFLINE);
+      panel.write("link", { offline, stalled: STALLED }[trouble] ?? "");
     },
     /** One slow answer may be a busy browser, so the better of the last two is shown. */
     onPing(ms) {

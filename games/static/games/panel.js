@@ -65,8 +65,9 @@ export function createPanel(root, mayFloat) {
   }
 
   function keepBelowHeader() {
-    const header = document.querySelector("body > header")?.getBoundingClientRect();
-    parts.message.style.setProperty("--header", `${Math.max(0, header?.bottom ?? 0)}px`);
+    const above = [...document.querySelectorAll("body > header, [data-keep-clear]")];
+    const bottom = Math.max(0, ...above.map((element) => element.getBoundingClientRect().bottom));
+    parts.message.style.setProperty("--header", `${bottom}px`);
   }
 
   function lower() {

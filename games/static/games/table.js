@@ -29,7 +29,7 @@ export function createTable(root, initial, connectTo = connect) {
   const panel = createPanel(root, () => config.floatAtEnd || state.phase !== "ended");
   const clock = createClock(panel.parts.clock);
 
-  const linkStatus = createLinkStatus(root, panel, render, () => state.playsThroughDrops());
+  const linkStatus = createLinkStatus(root, panel, render);
   const link = connectTo({
     onSnapshot: (snapshot) => updates.onSnapshot(snapshot),
     onChange: (change) => updates.onChange(change),
@@ -70,6 +70,7 @@ export function createTable(root, initial, connectTo = connect) {
     const [stopped, playsOn] = [state.isStopped(), state.playsThroughDrops()];
     const cover = coverFor({ phase, game, stopped, trouble, playsOn, config }, actions);
     link.setInSight?.(state.isPlaying() && !cover);
+    linkStatus.render(playsOn && !cover);
     panel.veil(cover);
     board.setHidden(Boolean(cover));
     board.setReadOnly(state.isSpectator());

@@ -6,6 +6,7 @@ import { differences } from "./field.js";
 import { playSound } from "./sound.js";
 
 const ENDINGS = { lost: "A mine went off.", abandoned: "This game ended unfinished." };
+const TOO_LATE = "This game ended before your last moves reached the site.";
 
 export function createUpdates(table) {
   const { config, preferences, state, link, board, panel, clock } = table;
@@ -36,10 +37,11 @@ export function createUpdates(table) {
   function finish(end) {
     const { game } = state;
     const { status, time_ms } = end;
+    const isLate = status === "abandoned" && link.pending.some((move) => move.x !== undefined);
     state.finish(end);
     clock.stop(time_ms);
     if (status === "won") panel.say(`Cleared in ${formatTime(time_ms, 3)}.`, { tone: "good" });
-    else panel.say(ENDINGS[status], { tone: "bad" });
+    else panel.say(isLate ? TOO_LATE : ENDINGS[status], { tone: "bad" });
     hints.askForExplanation();
     if (config.result) panel.showResult(game.game);
     emit("end", { game: game.game, ...end });

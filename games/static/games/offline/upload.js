@@ -36,6 +36,14 @@ async function send(url, fields) {
   throw Object.assign(new Error(answer.error?.message), { code: answer.error?.code });
 }
 
+/** The settings page was drawn before these arrived, and its Save would undo them. */
+function showInSettings(changes) {
+  const fields = document.querySelector("form.settings")?.elements ?? {};
+  for (const [name, value] of Object.entries(changes)) {
+    if (fields[name]) fields[name][typeof value === "boolean" ? "checked" : "value"] = value;
+  }
+}
+
 async function sendPreferences({ owner, preferencesUrl }) {
   const changes = changedPreferences();
   if (owner !== currentOwner() || !Object.keys(changes).length) return;
@@ -72,6 +80,7 @@ async function sendAll(page, failures) {
 export async function upload(page, failures = 0) {
   if (busy) return;
   busy = true;
+  if (!failures && page.owner === currentOwner()) showInSettings(changedPreferences());
   clearTimeout(retry);
   const run = () => sendAll(page, failures);
   try {
