@@ -69,3 +69,4 @@ async def sign_up(browser: Browser, served: Callable[[], None]) -> None:
         raise GaveUp("sign-up refused")
     await browser.visit(response.headers["location"])
     served()
+    await browser.install_service_worker()

@@ -12,6 +12,7 @@ CONNECTIONS = 6
 RETRY_SECONDS = 1
 
 _STATIC_IN_HTML = re.compile(r'(?:href|src)="(/static/[^"]+)"')
+_STATIC_IN_SCRIPT = re.compile(r'"(/static/[^"]+\.\w+)"')
 _URL_IN_CSS = re.compile(r'url\("(?!data:)([^"]+)"\)')
 
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
@@ -76,6 +77,12 @@ class Browser:
         page = response.text
         await self._load(_STATIC_IN_HTML.findall(page))
         return page
+
+    async def install_service_worker(self) -> None:
+        """Fetch the offline page, and those of its files that are not yet cached."""
+        script = (await self.fetch("/service-worker.js")).text
+        await self.fetch("/offline/")
+        await self._load(_STATIC_IN_SCRIPT.findall(script))
 
     async def _load(self, paths: list[str]) -> None:
         wanted = sorted(set(paths) - self._cached)

@@ -13,6 +13,7 @@ from benchmarks.load.bots import HEARTBEAT_SECONDS, Message, Move
 from benchmarks.load.browser import Browser
 
 SILENCE_SECONDS = 8
+QUIET_SECONDS = 0.9
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 4
 
@@ -95,7 +96,10 @@ class PageSocket:
             if now - self._waiting_since > SILENCE_SECONDS:
                 return "socket silent"
             await self.send({"type": "ping", "t": int(now * 1000)})
-            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await self.wait_to_ping()
+
+    async def wait_to_ping(self) -> None:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
 class PlayConsumer(PageSocket):
@@ -110,6 +114,7 @@ class PlayConsumer(PageSocket):
         self.answered: list[tuple[float, float]] = []
         """When each move was made, and when it was answered."""
         self._start = start
+        self._heard_at = 0.0
         self._ids = itertools.count(random.getrandbits(52))
 
     async def move(self, move: Move) -> None:
@@ -125,8 +130,20 @@ class PlayConsumer(PageSocket):
         moves = [message for _, message in self.unanswered.values()]
         return moves or [{"type": "join", "game": self.game}]
 
+    async def wait_to_ping(self) -> None:
+        """With a game in sight, a quiet link is asked sooner, as in silence.js."""
+        pinged = time.monotonic()
+        due, wait = pinged + HEARTBEAT_SECONDS, QUIET_SECONDS
+        while wait > 0:
+            await asyncio.sleep(wait)
+            if self.shown.is_set() and not self.ended.is_set() and self._heard_at > pinged:
+                wait = min(due, self._heard_at + QUIET_SECONDS) - time.monotonic()
+            else:
+                wait = min(due - time.monotonic(), QUIET_SECONDS)
+
     def receive(self, message: Message) -> None:
         super().receive(message)
+        self._heard_at = time.monotonic()
         if message["type"] == "snapshot":
             self.shown.set()
         elif sent := self.unanswered.pop(message.get("id", 0), None):

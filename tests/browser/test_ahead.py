@@ -1,7 +1,6 @@
 """Numbers that were sent ahead, and play through a drop. The link has 150 ms of round trip."""
 
 import re
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 from games.engine.ahead import Ahead
 from games.engine.log import Kind, Playthrough
 from tests.browser.helpers.pages import next_frame, set_hidden
-from tests.browser.helpers.slow_link import SlowLink
 from tests.browser.helpers.table import (
     cell,
     cells_with,
@@ -35,12 +33,6 @@ NEVER_CONNECT = """() => {
   window.Real = WebSocket;
   window.WebSocket = class { static OPEN = 1; close() {} };
 }"""
-
-
-@pytest.fixture
-def link(site):
-    with closing(SlowLink(site, round_trip=0.150)) as link:
-        yield link
 
 
 @pytest.fixture

@@ -1,13 +1,11 @@
 """Play over a link with 150 ms of round trip, which also fails."""
 
 import re
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers.pages import next_frame
-from tests.browser.helpers.slow_link import SlowLink
 from tests.browser.helpers.table import (
     cells_with,
     centre_of,
@@ -21,12 +19,6 @@ from tests.browser.helpers.table import (
     view_of,
 )
 from tests.games.support import winning_cells
-
-
-@pytest.fixture
-def link(site):
-    with closing(SlowLink(site, round_trip=0.150)) as link:
-        yield link
 
 
 @pytest.fixture

@@ -1,15 +1,17 @@
 """Chromium, with pages that fail their test on any error."""
 
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.helpers.find_chromium import installed_chromium
+from tests.browser.helpers.slow_link import SlowLink
 from tests.support.sites import missing, session_cookies
 
-__all__ = ["browser_problems", "chromium", "new_page", "pytest_runtest_call"]
+__all__ = ["browser_problems", "chromium", "link", "new_page", "pytest_runtest_call"]
 
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -105,3 +107,10 @@ def new_page(chromium, transactional_db, browser_problems, request):
     yield open_page
     for context in contexts:
         context.close()
+
+
+@pytest.fixture
+def link(site):
+    """The site through 150 ms of round trip."""
+    with closing(SlowLink(site, round_trip=0.150)) as link:
+        yield link
