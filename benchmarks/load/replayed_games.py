@@ -8,6 +8,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.load.rig import Rig
 from games.engine import Board, Change
+from games.engine.ahead import Ahead
 from games.engine.log import MARKS, Entry, Kind, Playthrough
 from tests.browser.helpers.slow_link import SlowLink
 from tests.games.engine.samples import SHARED_GAMES, sample_logs
@@ -17,6 +18,8 @@ ROUND_TRIP_MS = 150
 LONGEST_PAUSE_MS = 500
 PART_MS = 40_000
 AT_ONCE = 6
+# Before a cell that the last move has proved, people take a median of 400 ms, and self-play 150.
+SLOWER_TO_READ = 400 / 150
 BUTTONS = {Kind.OPEN: 0, Kind.CHORD: 1, **dict.fromkeys(MARKS, 2)}
 
 PLAY = """(clicks) => {
@@ -51,6 +54,20 @@ class Part(NamedTuple):
     clicks: list[Click]
     view: str
     """The field after the last click."""
+
+
+def with_time_to_read(board: Board, entries: list[Entry]) -> list[Entry]:
+    """Slow self-play down to people's pace where it acts on a number that has only just shown."""
+    play, paced, delay = Playthrough(board), [], 0
+    ahead, proved = Ahead(play.field), set[Change]()
+    for entry in entries:
+        pause = entry.at - play.at
+        changes = play.apply(entry)
+        if proved.intersection(changes):
+            delay += round(pause * (SLOWER_TO_READ - 1))
+        proved = set(ahead.update(changes))
+        paced.append(entry._replace(at=entry.at + delay))
+    return paced
 
 
 def parts_of(board: Board, entries: list[Entry]) -> Iterator[Part]:
@@ -102,6 +119,8 @@ def finish(page: Page, part: Part) -> list[dict[str, Any]]:
 def measure(browser: Browser, rig: Rig) -> dict[str, Any]:
     source = "recorded" if SHARED_GAMES.exists() else "generated"
     logs = list(sample_logs(source))
+    if source == "generated":
+        logs = [(board, with_time_to_read(board, entries)) for board, entries in logs]
     parts = sorted((p for log in logs for p in parts_of(*log)), key=lambda p: p.clicks[-1].at)
     playing: dict[Page, Part] = {}
     frames = []

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games import services
 from games.engine.ahead import Ahead
 from games.engine.log import Kind, Playthrough
 from tests.browser.helpers.pages import next_frame, set_hidden
@@ -181,6 +182,15 @@ def test_what_is_played_in_a_stall_is_timed_in_a_game_that_cannot_rank_too(new_p
     away, resume, move = stored_game(page).entries()[-3:]
     assert away.kind is Kind.AWAY
     assert move.at - resume.at >= min(1500, move.at - away.at)
+
+
+def test_moves_that_come_after_the_games_end_are_said_to_be_late(ranked, link):
+    game = stored_game(ranked)
+    link.cut()
+    click(ranked, *known_and_unknown(game)[0][0])
+    services.abandon(game_id=game.pk)
+    link.restore()
+    expect(part(ranked, "text")).to_contain_text("ended before your last moves reached the site")
 
 
 def test_a_new_field_with_no_connection_offers_the_offline_game(ranked, link):

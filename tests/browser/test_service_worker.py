@@ -75,6 +75,18 @@ def test_one_visit_keeps_a_whole_offline_page_and_nothing_private(page, gateway)
     assert page.goto("/accounts/name/").status == 503
 
 
+def test_a_page_that_keeps_failing_is_not_asked_for_without_end(page, gateway, site):
+    gateway.reroute(lambda path: 502 if path == "/guide/" else site)
+    page.goto("/guide/")
+    look = "setTimeout(() => dispatchEvent(new Event('online')))"
+    for _ in range(3):
+        with page.expect_navigation():
+            page.evaluate(look)
+    page.evaluate(look)
+    page.wait_for_selector("#offline-notice.back")
+    assert not page.locator("main").evaluate("(main) => main.inert")
+
+
 def test_a_slow_page_is_awaited_while_the_site_is_alive_and_no_longer(page, gateway, site):
     def probes():
         return sum(method == "HEAD" for method, _ in gateway.asked)

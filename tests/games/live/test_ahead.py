@@ -2,7 +2,10 @@
 
 import pytest
 
+from games.engine.ahead import Ahead
+from games.engine.log import Playthrough
 from tests.games.support import make_player, playing, start
+from tests.rooms.support import deal_coop, game_of, make_room, quick_room, run_race
 
 CORNER = "......\n......\n...*.*\n......\n...*.*\n......"
 AT_FIRST = [[3, 3, "2"], [3, 5, "1"], [4, 2, "2"]]
@@ -47,6 +50,27 @@ def test_a_stopped_game_sends_none_until_its_resume_and_an_ended_one_none_at_all
         assert "ahead" not in tab.move("pause")
         assert "ahead" not in tab.move("open", 3, 2)
         assert "ahead" not in tab.join(game)
+
+
+def test_a_partner_is_sent_what_anothers_move_proves(site, transactional_db):
+    ada, bob = make_player("ada"), make_player("bob")
+    shared = game_of(deal_coop(make_room(ada, bob, kind="coop")), ada)
+    with playing(site, ada) as mover, playing(site, bob, ahead=True) as partner:
+        at_first = partner.join(shared)["ahead"]
+        mover.join(shared)
+        for x, y, _ in at_first:
+            mover.move("open", x, y)
+        partner.until(n=mover.n)
+    news = {tuple(cell) for message in partner.heard[1:] for cell in message.get("ahead", ())}
+    assert news >= set(Ahead(Playthrough(shared.board, shared.entries()).field).cells()) != set()
+
+
+def test_a_racer_is_sent_them_too(site, transactional_db):
+    ada = make_player("ada")
+    game = game_of(run_race(quick_room(ada, make_player("bob"))), ada)
+    due = Ahead(Playthrough(game.board, game.entries()).field).cells()
+    with playing(site, ada, ahead=True) as racer:
+        assert racer.join(game)["ahead"] == [list(cell) for cell in due]
 
 
 def test_a_site_can_turn_it_off(make_site, game):
