@@ -1,9 +1,11 @@
 // What is written over the cells: highlights, mine odds and partners' cursors.
 
+import { WRONG } from "./field.js";
+import { BEACON, QUESTION } from "./rules.js";
 import { make } from "./surface.js";
 
 const RESTING_MS = 20_000;
-const MARKS = ["F", "?", "W"];
+const MARKS = [BEACON, QUESTION, WRONG];
 const HIGHLIGHTS = {
   numbers: "part of the proof",
   mines: "proven mine",

@@ -12,8 +12,10 @@ export const isOpen = (cell) => cell >= "0" && cell <= "8";
 export const isNumber = (cell) => cell >= "1" && cell <= "8";
 export const canOpen = (cell) => cell === CLOSED || cell === QUESTION;
 
+export const placeOf = ({ width }, index) => [index % width, Math.floor(index / width)];
+
 export function neighbours({ width, height }, index) {
-  const [x, y] = [index % width, Math.floor(index / width)];
+  const [x, y] = placeOf({ width }, index);
   const found = [];
   for (let row = Math.max(y - 1, 0); row <= Math.min(y + 1, height - 1); row++) {
     for (let column = Math.max(x - 1, 0); column <= Math.min(x + 1, width - 1); column++) {

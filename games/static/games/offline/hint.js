@@ -1,6 +1,6 @@
 // Hints with no server, by the simple rules. They are chosen as in games/engine/hints.py.
 
-import { BEACON, isOpen } from "../rules.js";
+import { BEACON, isOpen, placeOf } from "../rules.js";
 import { explain, explainCount } from "./hint-text.js";
 import { aroundOf, createLogic } from "./logic.js";
 
@@ -17,11 +17,11 @@ const LIFTED = " Your beacon there was wrong, so it has been lifted.";
  * `cell`, and opens it.
  */
 export function hint(field, isMine) {
-  const { width, cells } = field;
+  const { cells } = field;
   const around = aroundOf(field);
   const proof = simplestProof(field, around);
   const cell = proof?.cell ?? helpfulCell(field, around, isMine);
-  const place = (index) => [index % width, Math.floor(index / width)];
+  const place = (index) => placeOf(field, index);
   const places = (indices = []) => indices.map(place).sort(([a, b], [c, d]) => a - c || b - d);
   return {
     cell: place(cell),

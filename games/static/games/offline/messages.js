@@ -1,13 +1,12 @@
 // What the table is told of an offline game: the messages of docs/protocol.md.
 
-import { neighbours } from "../rules.js";
+import { neighbours, placeOf } from "../rules.js";
 import { hint } from "./hint.js";
 import { Kind, Playthrough } from "./playthrough.js";
 
 export const HINTS = 3;
 
-const place = ({ width }, index) => [index % width, Math.floor(index / width)];
-const places = (field, indices) => indices.map((index) => place(field, index));
+const places = (field, indices) => indices.map((index) => placeOf(field, index));
 const wrongBeacons = (play) => play.beacons.filter((index) => !play.isMine(index));
 
 function view({ width, height, cells }) {
@@ -78,7 +77,7 @@ export function change(game, tab, { kind, cells }, given) {
     seat: 0,
     x,
     y,
-    cells: cells.map((index) => [...place(play.field, index), play.field.cells[index]]),
+    cells: cells.map((index) => [...placeOf(play.field, index), play.field.cells[index]]),
     tab,
     time_ms: play.timeMs(),
     saved,

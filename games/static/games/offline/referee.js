@@ -1,6 +1,7 @@
 // Stands in for the server, behind the interface of `connect` in connection.js.
 
 import { randomUuid } from "../connection.js";
+import { placeOf } from "../rules.js";
 import { queryOf } from "./choice.js";
 import { deal } from "./deal.js";
 import { beginGame, findGame, runningRecord } from "./game.js";
@@ -109,7 +110,7 @@ export function referee({ onSnapshot, onChange, onMessage, onPending, onError, o
       const [, x, y] = source.entries[0];
       return { ...source, x, y };
     }
-    const place = (index) => [index % options.width, Math.floor(index / options.width)];
+    const place = (index) => placeOf(options, index);
     return { ...options, mines: (await deal(options)).map(place) };
   }
 

@@ -1,6 +1,7 @@
 // The player's settings: those of the last online page, with what is changed in the dialog here.
 
 import { pagePreferences } from "../board.js";
+import { fillForm } from "./fill-form.js";
 import { keepPreferences, rememberedPreferences } from "./saved.js";
 
 const DEFAULTS = pagePreferences();
@@ -10,13 +11,6 @@ const form = dialog.querySelector("form");
 function apply(preferences) {
   document.getElementById("preferences").textContent = JSON.stringify(preferences);
   document.documentElement.dataset.theme = preferences.theme;
-}
-
-function fill(preferences) {
-  for (const [name, value] of Object.entries(preferences)) {
-    const field = form.elements[name];
-    if (field) field[typeof value === "boolean" ? "checked" : "value"] = value;
-  }
 }
 
 /** Only what differs is kept, so that a change made on another device is not undone. */
@@ -37,7 +31,7 @@ export function loadSettings() {
 }
 
 export function openSettings() {
-  fill(pagePreferences());
+  fillForm(form, pagePreferences());
   dialog.showModal();
   // That stops the clock, and older browsers do not announce it.
   dialog.dispatchEvent(new Event("toggle"));
@@ -46,7 +40,7 @@ export function openSettings() {
 export function onSettingsSaved(callback) {
   form.addEventListener("submit", ({ submitter }) => {
     if (submitter?.value === "cancel") return;
-    if (submitter?.value === "defaults") fill(DEFAULTS);
+    if (submitter?.value === "defaults") fillForm(form, DEFAULTS);
     const changes = changesInForm();
     if (Object.keys(changes).length === 0) return;
     keepPreferences(changes);

@@ -1,6 +1,7 @@
 // Sends what was played and changed offline. The server takes a game once, however often it is sent,
 // so a record is forgotten only after its answer.
 
+import { fillForm } from "./fill-form.js";
 import {
   changedPreferences,
   currentOwner,
@@ -34,14 +35,6 @@ async function send(url, fields) {
   if (response.ok || (FINAL_REFUSALS.includes(response.status) && answer.error?.code))
     return answer;
   throw Object.assign(new Error(answer.error?.message), { code: answer.error?.code });
-}
-
-/** The settings page was drawn before these arrived, and its Save would undo them. */
-function showInSettings(changes) {
-  const fields = document.querySelector("form.settings")?.elements ?? {};
-  for (const [name, value] of Object.entries(changes)) {
-    if (fields[name]) fields[name][typeof value === "boolean" ? "checked" : "value"] = value;
-  }
 }
 
 async function sendPreferences({ owner, preferencesUrl }) {
@@ -80,7 +73,9 @@ async function sendAll(page, failures) {
 export async function upload(page, failures = 0) {
   if (busy) return;
   busy = true;
-  if (!failures && page.owner === currentOwner()) showInSettings(changedPreferences());
+  // The settings page was drawn before these arrived, and its Save would undo them.
+  const form = document.querySelector("form.settings");
+  if (form && !failures && page.owner === currentOwner()) fillForm(form, changedPreferences());
   clearTimeout(retry);
   const run = () => sendAll(page, failures);
   try {
