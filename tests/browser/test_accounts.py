@@ -14,6 +14,7 @@ from tests.accounts.support import NEW_PASSWORD, PASSWORD, RECOVERY_CODE, app_co
 from tests.browser.helpers import table
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.accounts import sign_in, sign_up, try_to_sign_up
+from tests.browser.helpers.double_click import wait_out_double_click
 from tests.browser.helpers.pages import button, navigate_by, submit
 from tests.games.support import win
 
@@ -148,6 +149,7 @@ def test_a_guest_reaches_todays_board_in_one_step_and_saves_the_code_afterwards(
     assert_fits_the_width(page)
     assert_accessible(page)
     submit(page, "Sign up and play", {"Name": "Ana"})
+    wait_out_double_click(page)
     button(page, "Start").tap()
     table.settled(page)
     game = table.stored_game(page)

@@ -5,6 +5,8 @@ import time
 GAP_SECONDS = 0.2
 # Later than any page that the first half may load, whose clock cannot go below 0.
 AHEAD_SECONDS = 60
+# Longer than SECOND_CLICK_MS in second-click.js.
+SEPARATE_CLICK_MS = 450
 
 
 def middle_of(locator):
@@ -33,3 +35,8 @@ def double_click(page, point, *, between, touch=False, gap=GAP_SECONDS):
     between()
     _press(session, point, began + gap, touch)
     session.detach()
+
+
+def wait_out_double_click(page):
+    """Call before a press near the last one, which a fast machine would make a second half."""
+    page.wait_for_timeout(SEPARATE_CLICK_MS)
