@@ -156,12 +156,16 @@ def test_a_phone_shows_rank_streak_and_share_at_once_and_they_follow_the_ranking
 
 
 def test_the_countdown_is_in_the_players_time_and_ends_with_a_link(new_page):
-    page = new_page(timezone_id="Asia/Kolkata", locale="en-GB")
+    page = new_page(
+        timezone_id="Asia/Kolkata", locale="en-GB", service_workers="block", network_errors=True
+    )
     page.clock.install(time=timezone.now() - timedelta(days=400))  # The device's clock is wrong.
     page.goto("/leaderboards/")
     countdown = page.locator("daily-countdown")
     expect(countdown).to_have_text(re.compile(r"in \d\d?:\d\d:\d\d,\s+at\s+0?5:30\s*$"))
 
+    # A page that can refresh itself moves on, and shows the link only for a moment.
+    page.route("**/leaderboards/", lambda route: route.abort())
     page.clock.fast_forward(24 * 3600 * 1000)
 
     expect(countdown.get_by_role("link", name="A new Daily is ready")).to_be_visible()
