@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from replays.views import practice, replay
+from replays.views import imports, practice, replay
 
 of_a_game = [
     path("", replay.replay, name="replay"),
@@ -13,6 +13,7 @@ of_a_game = [
 ]
 
 urlpatterns = [
+    path("games/import/", imports.import_replays, name="import-replays"),
     path("games/<uuid:game_id>/", include(of_a_game)),
     path("practice/<uuid:game_id>/", practice.practice_game, name="practice-game"),
     path("boards/import/", practice.import_board, name="import-board"),
