@@ -103,6 +103,8 @@ class Game(SteadyClockModel):
     hints = models.PositiveSmallIntegerField(default=0)
     clicks = models.PositiveIntegerField(default=0)
     solved_three_bv = models.PositiveSmallIntegerField("solved 3BV", default=0)
+    # A win in which no beacon was ever set. The database's default is for workers not yet upgraded.
+    no_flags = models.BooleanField("NF", default=False, db_default=False)
     packed_log = models.BinaryField(null=True)
 
     class Meta:

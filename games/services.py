@@ -193,6 +193,7 @@ def _finish(game: Game, entries: list[Entry]) -> Game:
         "hints": play.hints,
         "clicks": play.clicks,
         "solved_three_bv": play.field.solved_three_bv,
+        "no_flags": play.no_flags,
         "packed_log": pack_log(entries),
     }
     for name, value in figures.items():

@@ -67,6 +67,7 @@ class Playthrough:
         self.hints = 0
         self.clicks = 0
         self.resigned = False
+        self.ever_flagged = False
         self.move_ids: set[int] = set()
         self.beacon_seats: dict[Cell, int] = {}
         self._running_ms = 0
@@ -80,6 +81,11 @@ class Playthrough:
     @property
     def over(self) -> bool:
         return self.resigned or self.field.status is not Status.PLAYING
+
+    @property
+    def no_flags(self) -> bool:
+        """Whether this is an NF win: no beacon was ever set, not even one that was taken back."""
+        return self.field.status is Status.WON and not self.ever_flagged
 
     def time_ms(self, at: int = 0) -> int:
         """Read the clock, which leaves stopped time out, at `at` or else at the last entry."""
@@ -123,6 +129,7 @@ class Playthrough:
         elif changes := self.field.set_mark(x, y, MARKS[kind]):
             if kind is Kind.BEACON:
                 self.beacon_seats[x, y] = entry.seat
+                self.ever_flagged = True
             else:
                 self.beacon_seats.pop((x, y), None)
         self.clicks += 1
