@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import Player
 from core.refusals import Refusal, uuid_field
@@ -61,6 +61,11 @@ def may_see_profile(viewer: Player | None, player: Player) -> bool:
     return not player.is_private or viewer == player
 
 
+def listed_games(player: Player, viewer: Player | None) -> QuerySet[Game]:
+    """Return the player's games that this viewer may know of. Every list starts here."""
+    return player.games.exclude(mode__in=[] if viewer == player else private_modes())
+
+
 def _condition(choice: tuple[str, str]) -> Q:
     name, value = choice
     if choice == ("mode", Practice.key):  # A Daily's retry is practice too.
@@ -81,7 +86,7 @@ def read_history(
             "outcome": one_of(options, "outcome", OUTCOMES),
         }
     )
-    known = player.games.exclude(mode__in=[] if viewer == player else private_modes())
+    known = listed_games(player, viewer)
     games = known.exclude(status=Outcome.PLAYING).filter(*map(_condition, filters.items()))
     if "before" in options:
         last = uuid_field(options, "before")
