@@ -13,7 +13,7 @@ from accounts.models import Player
 from core.clock import SteadyClockModel
 from games import days
 from games.engine import LEVELS, Board
-from games.engine.log import Entry, Kind, dealt_moves
+from games.engine.log import Entry, Kind
 from games.engine.packing import unpack_board, unpack_log
 
 if TYPE_CHECKING:
@@ -92,6 +92,8 @@ class Game(SteadyClockModel):
     # Counts from 1 among the player's games of that Daily on its own day; 0 for any other game.
     attempt = models.PositiveIntegerField(default=0)
     platform = models.PositiveSmallIntegerField(null=True, blank=True)
+    # How many moves a game that began in mid-play was dealt with, and 0 for any other.
+    head_start = models.PositiveIntegerField(default=0, db_default=0)
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField("last heartbeat")
 
@@ -169,12 +171,6 @@ class Game(SteadyClockModel):
         if self.practice or not self.signed_in:
             return False
         return self.attempt == 1 or (self.rules.has_best_times and self.level != CUSTOM)
-
-    @cached_property
-    def head_start(self) -> int:
-        """How many moves a game that began in mid-play was dealt with, and 0 for any other."""
-        dealt = len(dealt_moves(self.entries())) if self.practice else 0
-        return dealt if dealt > 1 else 0
 
     @property
     def own_clicks(self) -> int:

@@ -17,7 +17,7 @@ from core import broadcast
 from core.private_apis.django_queries import compiled_once
 from core.refusals import Refusal
 from games import hooks
-from games.engine.log import Entry, Kind, Playthrough
+from games.engine.log import Entry, Kind, Playthrough, head_start_of
 from games.engine.packing import pack_board, pack_log
 from games.models import Game, Move, Outcome
 from games.modes import MODES, Deal
@@ -120,6 +120,7 @@ def start_game(
         signed_in=player is not None and not player.is_guest,
         daily=deal.daily,
         platform=deal.platform,
+        head_start=head_start_of(deal.opening) if deal.practice else 0,
         started_at=now,
         seen_at=now,
     )

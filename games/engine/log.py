@@ -55,6 +55,12 @@ def dealt_moves(entries: Iterable[Entry]) -> list[Entry]:
     return list(takewhile(lambda e: e.kind in CLICKS and not (e.at or e.move_id), entries))
 
 
+def head_start_of(entries: Iterable[Entry]) -> int:
+    """Count a practice game's dealt moves, unless they are only the usual first click."""
+    dealt = len(dealt_moves(entries))
+    return dealt if dealt > 1 else 0
+
+
 class Playthrough:
     """The field, the clock and the tallies after some entries of a log."""
 

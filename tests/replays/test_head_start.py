@@ -1,7 +1,12 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from accounts import exports
 from games.engine.log import Entry, Kind
+from games.models import Game
 from games.modes.practice import LONGEST_HEAD_START, deal_from
 from games.services import abandon, start_game
 from replays.moments import Topic
@@ -50,3 +55,19 @@ def test_a_head_start_past_the_limit_is_refused_with_the_limit(site, client):
     page = client.get(f"/games/{game.pk}/try/", {"move": LONGEST_HEAD_START + 1})
     assert page.status_code == 403
     assert "first 3,000 moves" in page.text
+
+
+def test_the_upgrade_counts_the_head_starts_of_finished_and_running_games(tried):
+    ada, lost = tried.player, tried.player.games.get(practice=False)
+    end(tried, [Entry(Kind.OPEN, 0, 3, 700)])
+    same_field, damaged, running = (
+        start_game(player=ada, deal=deal_from(lost, lost.entries()[:upto])) for upto in (1, 2, 2)
+    )
+    Game.objects.filter(pk=damaged.pk).update(packed_log=b"\x01cut")
+    Game.objects.update(head_start=0)
+
+    migration = import_module("games.migrations.0006_count_head_starts")
+    migration.count_head_starts(apps, connection.schema_editor())
+
+    counts = dict(Game.objects.values_list("pk", "head_start"))
+    assert [counts[g.pk] for g in (lost, tried, same_field, damaged, running)] == [0, 4, 0, 0, 2]
