@@ -6,6 +6,7 @@ Limits are differences in milliseconds, never ratios, which a slow connection wo
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from statistics import median, quantiles
 
 from moderation.fairplay.evidence import Finding, Sign
@@ -25,6 +26,11 @@ LEAST_OF_EACH = 15
 QUICK_REACH_MS = 350
 LEAST_REACH_COST_MS = 40
 
+# Only 1 in 1,000 survives 40 blind opens on Medium.
+LONGEST_SCATTER = 40
+LEAST_JUMPS, LEAST_BLIND_OPENS = 6, 3
+NEAR_STEPS_TO_SETTLE = 3
+
 MOST_CELLS_A_SECOND = 35
 LEAST_STEPS_FOR_TRAVEL = 30
 
@@ -32,18 +38,40 @@ MOST_MOVES_IN_A_SECOND = 30
 
 
 def findings(steps: Sequence[Step], *, ms: int) -> Iterator[Finding]:
-    browser = [(step.cells, step.browser_ms) for step in steps if step.browser_ms is not None]
-    clocks = {"browser": browser}
-    if bunched(steps) <= MOST_BUNCHED * len(steps):
-        clocks = {"server": [(step.cells, step.server_ms) for step in steps], **clocks}
-    for test in (_even_beat, _free_reach):
-        for clock, timed in clocks.items():
-            if text := test(timed):
+    clocks = ["server", "browser"] if bunched(steps) <= MOST_BUNCHED * len(steps) else ["browser"]
+    aimed = steps[scatter_length(steps) :]
+    for test, judged in ((_even_beat, steps), (_free_reach, aimed)):
+        for clock in clocks:
+            if text := test(_timed_by(clock, judged)):
                 yield Finding(Sign.TIMING, f"By the {clock}'s clock, {text}")
                 break
-    for text in (_travel(steps, ms), _burst(browser)):
+    for text in (_travel(steps, ms), _burst(_timed_by("browser", steps))):
         if text:
             yield Finding(Sign.TIMING, text)
+
+
+def _timed_by(clock: str, steps: Sequence[Step]) -> Timed:
+    timed = ((s.cells, s.server_ms if clock == "server" else s.browser_ms) for s in steps)
+    return [(cells, ms) for cells, ms in timed if ms is not None]
+
+
+def scatter_length(steps: Sequence[Step]) -> int:
+    """Count the steps of an opening of scattered clicks, which need no aim and so take no time.
+
+    Most of its steps are long, and some end away from every number, where a solver never opens.
+    It ends at the first short step after the last of those.
+    """
+    seen = length = 0
+    for near, group in groupby(steps[:LONGEST_SCATTER], lambda step: step.cells <= NEAR_CELLS):
+        run = list(group)
+        if near and len(run) >= NEAR_STEPS_TO_SETTLE:
+            break
+        seen += len(run)
+        if any(step.blind for step in run):
+            length = seen
+    far = sum(step.cells >= FAR_CELLS for step in steps[:length])
+    blind = sum(step.blind for step in steps[:length])
+    return length if blind >= LEAST_BLIND_OPENS and far >= max(LEAST_JUMPS, length / 2) else 0
 
 
 def bunched(steps: Sequence[Step]) -> int:

@@ -79,15 +79,46 @@ def steady_solver(board, rng):
 
 def delayed_solver(board, rng):
     """Its gaps are drawn as the recorded experts' are spread, wherever the next cell lies."""
-    return _play(board, _proven, lambda cells: 220 * rng.lognormvariate(0, 0.55))
+    return _play(board, *by_script(rng))
 
 
 def careful_solver(board, rng):
-    return _play(board, _nearest_proven, _hand(rng))
+    return _play(board, *by_hand(rng))
 
 
 def layout_knower(board, rng):
     return _play(board, _nearest_needed, _hand(rng))
+
+
+def scattering(player, clicks):
+    """Open with that many quick clicks on safe cells far apart, then play on as `player` does."""
+
+    def play(board, rng):
+        choose, delay = player(rng)
+        made = 0
+
+        def scatter_first(field, last):
+            nonlocal made
+            made += 1
+            closed = (cell for cell in board.grid.cells if field.symbol(*cell) == "#")
+            far = [cell for cell in closed if cell not in board.mines and math.dist(last, cell) > 6]
+            return [rng.choice(far)] if made <= clicks and far else choose(field, last)
+
+        return _play(
+            board,
+            scatter_first,
+            lambda cells: rng.uniform(130, 200) if made <= clicks else delay(cells),
+        )
+
+    return play
+
+
+def by_hand(rng):
+    return _nearest_proven, _hand(rng)
+
+
+def by_script(rng):
+    return _proven, lambda cells: 220 * rng.lognormvariate(0, 0.55)
 
 
 CHEATS = {

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 
@@ -6,6 +7,9 @@ import pytest
 from games.engine import Board, Game, classic_board
 from games.engine.log import Entry, Kind, Playthrough
 from moderation.fairplay import Sign, assess, luck
+from moderation.fairplay.steps import Step, steps_of
+from moderation.fairplay.timing import LONGEST_SCATTER, scatter_length
+from tests.games.engine.samples import INPUTS, log_of
 from tests.moderation import players
 from tests.moderation.players import CONDITIONS, fresh_board, judge, people
 
@@ -44,6 +48,37 @@ def test_the_luckiest_honest_wins_in_a_row_are_not_held(source, least_luck):
     lucks = sorted((judge(*game).luck for game in honest_wins(source)), reverse=True)
     assert least_luck < lucks[0] < 1
     assert not list(luck.findings([10 ** -lucks[0]], run=[lucks[0]] * 100))
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_an_opening_of_quick_scattered_clicks_is_not_held(condition):
+    board, log = log_of(json.loads((INPUTS / "fair-play-scatter-opening.jsonl").read_text()))
+    log = CONDITIONS[condition]([e._replace(client_ms=e.at) for e in log], random.Random(1))
+    assert judge(board, log).findings == []
+    assert assess(board, log, None).findings == []
+
+
+@pytest.mark.parametrize(("level", "clicks"), [("medium", 16), ("medium", 25), ("hard", 20)])
+def test_scattered_openings_of_other_lengths_are_not_held(level, clicks):
+    games = games_of(players.scattering(players.by_hand, clicks), level)
+    assert not any(assess(board, log, None).findings for board, log in games)
+
+
+def test_a_scattered_opening_does_not_excuse_the_solver_that_follows_it():
+    games = games_of(players.scattering(players.by_script, 10), "hard", count=10)
+    assert sum(bool(assess(board, log, None).findings) for board, log in games) >= 8
+
+
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_a_solvers_jumps_are_never_taken_for_a_scattered_opening(level):
+    assert not any(scatter_length(steps_of(*g)) for g in games_of(players.delayed_solver, level))
+
+
+def test_only_the_start_of_a_game_can_be_a_scattered_opening():
+    jump, step = Step(9, 150, 150, blind=True), Step(1, 300, 300)
+    assert scatter_length([jump] * 100) == LONGEST_SCATTER
+    assert scatter_length([jump] * 8 + [step] * 2 + [jump] * 8 + [step] * 3 + [jump] * 8) == 18
+    assert scatter_length([step] * 3 + [jump] * 20) == 0
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])

@@ -22,6 +22,7 @@ from games.engine.log import Entry, Kind, Playthrough
 from .models import NaiveGame, neighbours
 
 SHARED = Path(__file__).resolve().parents[4] / "shared" / "data"
+INPUTS = Path(__file__).resolve().parents[2] / "inputs"
 SHARED_GAMES = SHARED / "games.jsonl"
 SHARED_POSITIONS = SHARED / "positions.jsonl"
 SIZES = [(9, 9, 10)] * 12 + [(16, 16, 40)] * 8 + [(30, 16, 99)] * 4
@@ -39,14 +40,17 @@ def sample_positions(source):
 
 
 def sample_logs(source):
-    """Yield the board and the log of each game."""
-    for record in sample_games(source):
-        play, entries = Playthrough(Board.from_text(record["board"])), []
-        for at, name, x, y in record["moves"]:
-            mark = Kind.CLEAR if play.field.symbol(x, y) == "F" else Kind.BEACON
-            entries.append(Entry(mark if name == "mark" else Kind[name.upper()], x, y, max(0, at)))
-            play.apply(entries[-1])
-        yield play.field.board, entries
+    """Give the board and the log of each game."""
+    return map(log_of, sample_games(source))
+
+
+def log_of(record):
+    play, entries = Playthrough(Board.from_text(record["board"])), []
+    for at, name, x, y in record["moves"]:
+        mark = Kind.CLEAR if play.field.symbol(x, y) == "F" else Kind.BEACON
+        entries.append(Entry(mark if name == "mark" else Kind[name.upper()], x, y, max(0, at)))
+        play.apply(entries[-1])
+    return play.field.board, entries
 
 
 def _recorded(path):
