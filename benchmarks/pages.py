@@ -57,7 +57,7 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
     from django.test import Client
 
     from accounts.models import Player
-    from games.days import today
+    from games.days import ONE_DAY, today
     from stats.leaderboards import bands, keys
     from stats.leaderboards.queries import PAGE_SIZE, place_of
     from stats.models import UNRANKED
@@ -83,7 +83,14 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
         "best times, top, own row far down": "/leaderboards/times/",
         "best times, the page far down": f"/leaderboards/times/?page={row.position // PAGE_SIZE}",
         "best times, followed players": "/leaderboards/times/?among=following",
+        "best times, NF": "/leaderboards/times/?nf=1",
+        "3BV/s": "/leaderboards/speed/",
+        "efficiency": "/leaderboards/efficiency/",
+        "win streaks": "/leaderboards/win-streaks/",
+        "mastery": "/leaderboards/mastery/",
+        "mastery, a page far down": f"/leaderboards/mastery/?page={row.position // PAGE_SIZE // 2}",
         "Daily table": "/leaderboards/daily/",
+        "Daily table, closed": f"/leaderboards/daily/?date={today() - 2 * ONE_DAY}",
         "Daily page": "/daily/",
         "Daily archive": "/leaderboards/daily/archive/",
         "streaks": "/leaderboards/streaks/",

@@ -19,11 +19,14 @@ SELECT n, current_date - n + 1, 'easy', '', false FROM generate_series(1, 4) n;
 -- The games go in by date, as on a real site, so one player's lie scattered over the table.
 INSERT INTO games_game (id, player_id, mode, slot, level, style, width, height, mines, layout,
     three_bv, practice, signed_in, daily_id, attempt, platform, started_at, seen_at, status,
-    standing, ended_at, time_ms, ranked_ms, hints, clicks, solved_three_bv, packed_log)
+    standing, ended_at, time_ms, ranked_ms, hints, clicks, solved_three_bv, no_flags,
+    packed_log)
 SELECT gen_random_uuid(), player, mode, mode, level, style, 9, 9, 10, '\x0102030405060708090a0b',
     20, false, true, CASE WHEN n <= 4 THEN n END, (n <= 4)::int, CASE WHEN n = 5 THEN 1 END, at, at,
     CASE WHEN player = 1 AND n <= 8 OR random() < 0.7 THEN 'won' ELSE 'lost' END,
-    'counted', at + ms * interval '1 ms', ms, ms, 0, 30, 20, convert_to(repeat('move', 50), 'UTF8')
+    'counted', at + ms * interval '1 ms', ms, ms, 0,
+    CASE WHEN player = 1 THEN 50 ELSE 15 + random() * 40 END, 20, random() < 0.5,
+    convert_to(repeat('move', 50), 'UTF8')
 FROM (
     SELECT player, n,
         CASE WHEN n <= 4 THEN 'daily' WHEN n = 5 THEN 'expedition' ELSE 'classic' END AS mode,
@@ -69,6 +72,24 @@ FROM games_game, LATERAL (
 ) boards
 WHERE mode = 'classic' AND status = 'won'
 ORDER BY player_id, board, ranked_ms;
+
+INSERT INTO stats_placing (player_id, board, score, achieved_at, game_id, detail)
+SELECT DISTINCT ON (player_id, board) player_id, board, score, ended_at, id, jsonb_build_object()
+FROM games_game, LATERAL (VALUES
+    ('times.' || level || '.classic.all.nf', ranked_ms, no_flags),
+    ('speed.' || level || '.classic.all', ranked_ms * 1000000 / three_bv, true),
+    ('efficiency.' || level || '.classic.all', clicks * 1000000 / three_bv, true)
+) boards (board, score, enters)
+WHERE mode = 'classic' AND status = 'won' AND enters
+ORDER BY player_id, board, score;
+
+-- A count of wins stands for both. Player 1's own are worked out afterwards.
+INSERT INTO stats_placing (player_id, board, score, achieved_at, game_id, detail)
+SELECT DISTINCT ON (player_id, level, kind) player_id, kind || '.' || level || '.classic',
+    -count(*) OVER (PARTITION BY player_id, level, kind), ended_at, id, jsonb_build_object()
+FROM games_game, unnest(ARRAY['win-streaks', 'mastery']) kind
+WHERE mode = 'classic' AND status = 'won'
+ORDER BY player_id, level, kind, ended_at DESC;
 
 -- Nearly everybody ties on these two, which is the hardest case for finding a position.
 INSERT INTO stats_placing (player_id, board, score, achieved_at, game_id, detail)

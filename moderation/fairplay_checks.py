@@ -20,7 +20,7 @@ from moderation.fairplay.luck import LONGEST_RUN
 from moderation.models import Act, AuditRecord, Check
 from moderation.subjects import subject_of
 from replays.reviews import review_of
-from stats.leaderboards.ranking_rules import counts_for_stars, why_never_ranked
+from stats.leaderboards.ranking_rules import counts_for_runs, counts_for_stars, why_never_ranked
 from stats.services import set_standing
 
 logger = logging.getLogger(__name__)
@@ -33,10 +33,11 @@ MOST_FAILURES = 3
 
 
 def would_rank(game: Game) -> bool:
-    """On a table of times, on the leaderboard of stars, or in its mode's own ranking."""
+    """On a table of times, in a win streak, for a star, or in its mode's own ranking."""
     if Reward.OWN_RANKING in game.rules.rewards and game.won and game.rules.is_ranked(game):
         return True
-    return counts_for_stars(game) or why_never_ranked(game) is None
+    in_a_run = game.won_clean and counts_for_runs(game)
+    return in_a_run or counts_for_stars(game) or why_never_ranked(game) is None
 
 
 def waiting() -> QuerySet[Check]:

@@ -14,7 +14,7 @@ from core.ratelimits import allow
 from core.refusals import Refusal
 from stats.daily.sharing import absolute_url
 from stats.leaderboards.filters import Choice
-from stats.leaderboards.keys import Kind
+from stats.leaderboards.keys import Kind, Leaderboard
 from stats.leaderboards.queries import Row
 from stats.leaderboards.tables import read_choice
 from stats.profiles.history import Line, read_history
@@ -23,7 +23,14 @@ from stats.profiles.views import check_may_see
 from stats.view_helpers import STATUSES, Context, View, account_of, options_of, player_named
 
 REQUESTS_A_MINUTE = 120
-UNITS = {Kind.STREAKS: "days", Kind.STARS: "stars"}
+UNITS = {
+    Kind.SPEED: "speed",
+    Kind.EFFICIENCY: "efficiency",
+    Kind.WIN_STREAKS: "wins",
+    Kind.MASTERY: "wins",
+    Kind.STREAKS: "days",
+    Kind.STARS: "stars",
+}
 
 
 def endpoint(view: Callable[..., Context]) -> View:
@@ -73,25 +80,32 @@ def leaderboard(request: HttpRequest, kind: str) -> Context:
         "style": board.style or None,
         "period": board.period,
         "date": board.day,
+        "nf": board.no_flags,
         "voided": standings.voided,
         "total": standings.total,
         "page": page,
         "pages": standings.pages,
         "previous": link_to(page - 1),
         "next": link_to(page + 1),
-        "rows": [_row(board.kind, row) for row in standings.rows],
-        "own": next((_row(board.kind, row) for row in standings.own.values()), None),
+        "rows": [_row(board, row) for row in standings.rows],
+        "own": next((_row(board, row) for row in standings.own.values()), None),
     }
 
 
-def _row(kind: Kind, row: Row) -> Context:
+def _row(board: Leaderboard, row: Row) -> Context:
+    kind, win = board.kind, row.figures
     shown: Context = {
         "rank": row.rank,
         "player": row.name,
-        UNITS.get(kind, "time_ms"): row.value,
+        UNITS.get(kind, "time_ms"): row.value if row.rate is None else row.rate,
         "at": row.achieved_at,
         "game": row.game_url or None,
     }
+    if board.ranks_single_wins and not row.parts:
+        shown["figures"] = win and win._asdict() | {
+            "speed": win.speed,
+            "efficiency": win.efficiency,
+        }
     if kind is Kind.DAILY:
         shown["outcome"] = row.detail.get("outcome", "won")
     elif kind is Kind.STREAKS:
@@ -124,7 +138,7 @@ def games(request: HttpRequest, name: str) -> Context:
 
 _GAME_FIELDS = (
     *("id", "mode", "level", "style", "width", "height", "mines", "platform", "practice"),
-    *("started_at", "time_ms", "ranked_ms", "hints"),
+    *("started_at", "time_ms", "ranked_ms", "hints", "no_flags"),
 )
 
 

@@ -19,6 +19,8 @@ UNRANKED = 2**52
 """The score of someone who took part in a Daily without ranking. It sorts after any time."""
 
 LONGEST_GROUP_NAME = 40
+LONGEST_BOARD_KEY = 50
+MASTERY_GAMES = 100
 
 
 class Totals(models.Model):
@@ -38,6 +40,10 @@ class Totals(models.Model):
     record_game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="+")
     # The start of the last game in `streak`, which shows when another is counted out of order.
     counted_to = models.DateTimeField(null=True)
+    # What the leaderboards of win streaks and mastery go on from, by their stricter rules.
+    ranked_streak = models.PositiveIntegerField(default=0, db_default=0)
+    # "W" or "L" for each of the latest games, the newest last.
+    ranked_results = models.CharField(max_length=MASTERY_GAMES, default="", db_default="")
 
     class Meta:
         verbose_name_plural = "totals"
@@ -85,11 +91,14 @@ class StreakDay(models.Model):
 
 
 class Placing(models.Model):
-    """A player's row on one leaderboard. The lower score leads, so counts are stored negated."""
+    """A player's row on one leaderboard.
+
+    The lower score leads, so counts are stored negated, and rates upside down.
+    """
 
     pk = models.CompositePrimaryKey("player", "board")
     player = models.ForeignKey(Player, models.CASCADE, related_name="placings", db_index=False)
-    board = models.CharField(max_length=40)
+    board = models.CharField(max_length=LONGEST_BOARD_KEY)
     score = models.BigIntegerField()
     achieved_at = models.DateTimeField()
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
@@ -111,7 +120,7 @@ class Band(models.Model):
     """
 
     pk = models.CompositePrimaryKey("board", "floor")
-    board = models.CharField(max_length=40)
+    board = models.CharField(max_length=LONGEST_BOARD_KEY)
     floor = models.BigIntegerField()
     size = models.IntegerField()
 

@@ -11,12 +11,13 @@ from games import days
 from games.engine import LEVELS
 from games.models import Style
 from stats.leaderboards import keys
-from stats.leaderboards.keys import SUM, Kind, Leaderboard, Period
+from stats.leaderboards.keys import BEST_WINS, RUNS, SUM, Kind, Leaderboard, Period
 from stats.models import Follow, Membership
 from stats.query_params import Options, day_of, level_of, one_of, tidied
 
 FOLLOWING = "following"
 LAST_PAGE = 1_000_000
+SWITCH = {"1": True, "true": True, "0": False, "false": False}
 
 
 def _page_of(options: Options) -> int:
@@ -26,6 +27,15 @@ def _page_of(options: Options) -> int:
     raise Refusal(
         "malformed", f"page must be a whole number from 1 to {LAST_PAGE}, not {quoted(text)}."
     )
+
+
+def _no_flags_of(options: Options) -> bool:
+    # As text, since a socket's JSON may hold a number or a boolean.
+    return SWITCH[choice_field({"nf": str(options.get("nf", 0))}, "nf", SWITCH)]
+
+
+def _style_of(options: Options) -> str:
+    return one_of(options, "style", Style.values, Style.CLASSIC.value)
 
 
 def _among_of(options: Options) -> str:
@@ -53,12 +63,17 @@ class Choice:
         board = Leaderboard(Kind(choice_field({"board": kind}, "board", list(Kind))))
         if board.kind is Kind.DAILY:
             board = keys.daily(day_of(options), level_of(options))
-        elif board.kind is Kind.TIMES:
-            board = keys.times(
-                level_of(options, also=SUM),
-                one_of(options, "style", Style.values, Style.CLASSIC.value),
+        elif board.kind in RUNS:
+            board = Leaderboard(board.kind, level_of(options), _style_of(options))
+        elif board.kind in BEST_WINS:
+            of_times = board.kind is Kind.TIMES
+            board = keys.best_wins(
+                board.kind,
+                level_of(options, also=SUM if of_times else ""),
+                _style_of(options),
                 Period(one_of(options, "period", list(Period), Period.ALL)),
                 day_of(options),
+                no_flags=of_times and _no_flags_of(options),
             )
         return cls(board, _among_of(options), _page_of(options))
 
@@ -72,6 +87,7 @@ class Choice:
                 "style": board.style,
                 "period": board.period,
                 "date": board.day and board.day.isoformat(),
+                "nf": 1 if board.no_flags else None,
                 "among": self.among,
                 "page": self.page if self.page > 1 else None,
             }
@@ -88,13 +104,30 @@ class Choice:
         query = tidied(self.options | undated | {"page": None} | changes)
         return reverse("stats:leaderboard", args=[self.board.kind], query=query)
 
+    def url_of_kind(self, kind: Kind) -> str:
+        """Return the address of another kind of board, with the options that the two share."""
+        board, shared = self.board, ["among"]
+        if kind is board.kind:
+            return self.url()
+        if board.style and kind in (*BEST_WINS, *RUNS):
+            shared += ["style"] if board.level == SUM else ["level", "style"]
+        if board.period and kind in BEST_WINS:
+            shared += ["period"] if self.is_current else ["period", "date"]
+        query = {name: value for name, value in self.options.items() if name in shared}
+        return reverse("stats:leaderboard", args=[kind], query=query)
+
     @property
     def title(self) -> str:
         board = self.board
         level = LEVELS[board.level].name if board.level in LEVELS else "Sum of the three levels"
+        played = f"{level}, {board.style}{', NF' if board.no_flags else ''}"
         return {
             Kind.DAILY: f"{level} Daily, {self._when}",
-            Kind.TIMES: f"{level}, {board.style}, {self._when}",
+            Kind.TIMES: f"{played}, {self._when}",
+            Kind.SPEED: f"3BV/s: {played}, {self._when}",
+            Kind.EFFICIENCY: f"Efficiency: {played}, {self._when}",
+            Kind.WIN_STREAKS: f"Longest win streaks: {played}",
+            Kind.MASTERY: f"Mastery: {played}",
             Kind.STREAKS: "Longest daily streaks",
             Kind.STARS: "Expedition stars",
         }[board.kind]

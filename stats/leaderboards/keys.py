@@ -12,8 +12,18 @@ EVERY_BOARD = "leaderboards"
 class Kind(StrEnum):
     DAILY = "daily"
     TIMES = "times"
+    SPEED = "speed"
+    EFFICIENCY = "efficiency"
+    WIN_STREAKS = "win-streaks"
+    MASTERY = "mastery"
     STREAKS = "streaks"
     STARS = "stars"
+
+
+BEST_WINS = (Kind.TIMES, Kind.SPEED, Kind.EFFICIENCY)
+"""These hold a player's best single win of a level, a style and a period."""
+RUNS = (Kind.WIN_STREAKS, Kind.MASTERY)
+"""These hold a player's best run of games of a level and a style."""
 
 
 class Period(StrEnum):
@@ -38,16 +48,17 @@ class Leaderboard:
     style: str = ""
     period: Period | None = None
     day: date | None = None
+    no_flags: bool = False
 
     @property
     def key(self) -> str:
-        parts = (self.kind, self.level, self.style, self.period, self.day)
+        parts = (self.kind, self.level, self.style, self.period, self.day, self.no_flags and "nf")
         return ".".join(str(part) for part in parts if part)
 
     @property
-    def is_timed(self) -> bool:
-        """Equal times go to the earlier finish; equal counts share a rank."""
-        return self.kind in (Kind.DAILY, Kind.TIMES)
+    def ranks_single_wins(self) -> bool:
+        """Equal wins go to the earlier finish, where equal counts share a rank."""
+        return self.kind is Kind.DAILY or self.kind in BEST_WINS
 
 
 STREAKS = Leaderboard(Kind.STREAKS)
@@ -58,8 +69,16 @@ def daily(day: date, level: str) -> Leaderboard:
     return Leaderboard(Kind.DAILY, level, day=day)
 
 
-def times(level: str, style: str, period: Period, day: date) -> Leaderboard:
-    return Leaderboard(Kind.TIMES, level, style, period, period.first_day(day))
+def best_wins(
+    kind: Kind, level: str, style: str, period: Period, day: date, *, no_flags: bool = False
+) -> Leaderboard:
+    return Leaderboard(kind, level, style, period, period.first_day(day), no_flags)
+
+
+def times(
+    level: str, style: str, period: Period, day: date, *, no_flags: bool = False
+) -> Leaderboard:
+    return best_wins(Kind.TIMES, level, style, period, day, no_flags=no_flags)
 
 
 def topic_of(key: str) -> str:

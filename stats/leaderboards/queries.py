@@ -14,7 +14,8 @@ from django.utils import timezone
 from games import days
 from stats.daily.streaks import Run
 from stats.leaderboards import bands
-from stats.leaderboards.keys import Kind, Leaderboard
+from stats.leaderboards.figures import RankedFigures
+from stats.leaderboards.keys import SUM, Kind, Leaderboard
 from stats.models import UNRANKED
 
 PAGE_SIZE = 25
@@ -42,12 +43,16 @@ class Row:
     name: str
     private: bool
     value: int | None
-    """Milliseconds, days or stars; None for someone who only took part."""
+    """Milliseconds, wins, days or stars; None for a rate, and for someone who only took part."""
     achieved_at: datetime
     game_id: UUID
     detail: dict[str, Any]
     overdue: bool = False
     """Whether its game still runs although the Daily's ranking has closed."""
+    rate: float | None = None
+    """The 3BV/s or the efficiency, on a board of those."""
+    figures: RankedFigures | None = None
+    """Only for a win whose mines anybody may see."""
 
     @property
     def outcome(self) -> str:
@@ -78,6 +83,7 @@ class Standings:
     total: int
     ranked: int
     voided: bool
+    has_figures: bool
     sizes: bands.Sizes | None = field(default=None, compare=False)
     """The whole board's bands, if they were read."""
 
@@ -95,11 +101,20 @@ class _Stored(NamedTuple):
     name: str
     private: bool
     voided: bool | None
+    three_bv: int
+    clicks: int
+    ranked_ms: int | None
+    no_flags: bool
+
+    @property
+    def figures(self) -> RankedFigures:
+        return RankedFigures(self.three_bv, self.clicks, self.ranked_ms or 0, bool(self.no_flags))
 
 
 # In SQL, since the ORM takes several times as long to build these joins as to have them run.
 _COLUMNS = """placed.player_id, placed.score, placed.achieved_at, placed.game_id, placed.detail,
-    account.username, account.private, daily.voided"""
+    account.username, account.private, daily.voided,
+    game.three_bv, game.clicks, game.ranked_ms, game.no_flags"""
 
 _JOINS = """JOIN accounts_player player ON player.id = placed.player_id
 JOIN accounts_user account ON account.id = player.user_id
@@ -157,8 +172,9 @@ def read_page(board: Leaderboard, *, page: int = 1, viewer_id: int | None = None
             placings = [_converted(*columns) for columns in _fetch(_PAGE, values)]
             break
         start -= size
+    shown = has_figures(board)
     rows = [
-        _row(board, placing, position, _ahead_of_band(sizes, placing) + 1)
+        _row(board, placing, position, _ahead_of_band(sizes, placing) + 1, with_figures=shown)
         for position, placing in enumerate(placings, (page - 1) * PAGE_SIZE + 1)
     ]
     own = next((row for row in rows if row.player_id == viewer_id), None)
@@ -172,6 +188,7 @@ def read_page(board: Leaderboard, *, page: int = 1, viewer_id: int | None = None
         total=sum(size for _, size in sizes),
         ranked=sum(size for floor, size in sizes if floor != UNRANKED),
         voided=any(_is_voided(board, placing) for placing in placings),
+        has_figures=shown,
         sizes=sizes,
     )
 
@@ -200,8 +217,10 @@ def read_for_all(
     )
     found = _fetch(query, {"board": board.key, "unranked": UNRANKED, "first": first, "last": last})
     placings = [_converted(*columns[4:]) for columns in found]
+    shown = has_figures(board)
     rows = [
-        _row(board, placing, *columns[:2]) for placing, columns in zip(placings, found, strict=True)
+        _row(board, placing, *columns[:2], with_figures=shown)
+        for placing, columns in zip(placings, found, strict=True)
     ]
     total, ranked = found[0][2:4] if found else (0, 0)
     return Standings(
@@ -212,6 +231,7 @@ def read_for_all(
         total=total,
         ranked=ranked,
         voided=any(_is_voided(board, placing) for placing in placings),
+        has_figures=shown,
     )
 
 
@@ -248,31 +268,46 @@ def _own_row(board: Leaderboard, player_id: int, sizes: bands.Sizes) -> Row | No
     values |= {"floor": bands.floor_of(own.score), "score": own.score, "at": at}
     [(ahead_in_band,)] = _fetch(_AHEAD_IN_BAND, values)
     ahead = _ahead_of_band(sizes, own)
-    return _row(board, own, ahead + ahead_in_band + 1, ahead + 1)
+    return _row(board, own, ahead + ahead_in_band + 1, ahead + 1, with_figures=has_figures(board))
 
 
 def _is_voided(board: Leaderboard, placing: _Stored) -> bool:
     return board.kind is Kind.DAILY and bool(placing.voided)
 
 
-def _is_overdue(board: Leaderboard, placing: _Stored) -> bool:
-    if board.day is None or placing.detail.get("outcome") != "playing":
-        return False
-    return timezone.now() >= days.ranking_closes(board.day)
+def _has_closed(board: Leaderboard) -> bool:
+    return board.day is not None and timezone.now() >= days.ranking_closes(board.day)
 
 
-def _row(board: Leaderboard, placing: _Stored, position: int, shared_rank: int) -> Row:
-    took_part = placing.score == UNRANKED
-    rank = position if board.is_timed else shared_rank
+def has_figures(board: Leaderboard) -> bool:
+    """One drawing of a table serves every viewer, so it shows only what `sight` gives to all."""
+    if board.kind is Kind.DAILY:
+        return _has_closed(board)
+    return board.ranks_single_wins and board.level != SUM
+
+
+def _rate(board: Leaderboard, placing: _Stored) -> float | None:
+    if board.kind is Kind.SPEED:
+        return placing.figures.speed
+    return placing.figures.efficiency if board.kind is Kind.EFFICIENCY else None
+
+
+def _row(
+    board: Leaderboard, placing: _Stored, position: int, shared_rank: int, *, with_figures: bool
+) -> Row:
+    took_part, rate = placing.score == UNRANKED, _rate(board, placing)
+    rank = position if board.ranks_single_wins else shared_rank
     return Row(
         position=position,
         rank=None if took_part or _is_voided(board, placing) else rank,
         player_id=placing.player_id,
         name=placing.name,
         private=bool(placing.private),
-        value=None if took_part else abs(placing.score),
+        value=None if took_part or rate is not None else abs(placing.score),
         achieved_at=placing.achieved_at,
         game_id=placing.game_id,
         detail=placing.detail,
-        overdue=_is_overdue(board, placing),
+        overdue=placing.detail.get("outcome") == "playing" and _has_closed(board),
+        rate=rate,
+        figures=placing.figures if with_figures and not (took_part or placing.private) else None,
     )

@@ -1,4 +1,4 @@
-"""Which games rank: in a Daily, on the tables of times, and for stars."""
+"""Which games rank: in a Daily, on the tables of best wins, in runs of games, and for stars."""
 
 from games.engine import LEVELS
 from games.models import CUSTOM, Game, Standing
@@ -21,6 +21,14 @@ def why_not_ranked(game: Game) -> str | None:
 def counts_for_stars(game: Game) -> bool:
     """Say whether a game is of the kind that the leaderboard of stars counts."""
     return Reward.STARS in game.rules.rewards and game.won_clean and game.signed_in
+
+
+def counts_for_runs(game: Game) -> bool:
+    """Say whether ranked win streaks and mastery count a game, as a win or as a loss.
+
+    A board's 3BV does not matter, since its player could not know it.
+    """
+    return game.could_rank and (Reward.TOTALS | Reward.BEST_TIMES) in game.rules.rewards
 
 
 def why_never_ranked(game: Game) -> str | None:

@@ -1,21 +1,50 @@
 """A leaderboard's table, as pages and the live feed draw it."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any, NamedTuple
 
+from django.template.defaultfilters import pluralize
+
 from games import days
 from stats.formatting import clock
+from stats.leaderboards.figures import RankedFigures
 from stats.leaderboards.filters import Choice, players_among
-from stats.leaderboards.keys import SUM, Kind
+from stats.leaderboards.keys import RUNS, SUM, Kind
 from stats.leaderboards.queries import PAGE_SIZE, Row, Standings, read_for_all, read_page
+from stats.models import MASTERY_GAMES
 
-# The headings after the rank and the name, each with its classes.
+# The headings after the rank and the name, each with its classes. Figures go before the last.
 COLUMNS: dict[str, list[tuple[str, str]]] = {
     Kind.DAILY: [("Time", "num")],
     Kind.TIMES: [("Date", "num when"), ("Time", "num")],
     SUM: [("Easy, Medium, Hard", "num parts"), ("Sum", "num")],
+    Kind.SPEED: [("Date", "num when"), ("3BV/s", "num")],
+    Kind.EFFICIENCY: [("Date", "num when"), ("Efficiency", "num")],
+    Kind.WIN_STREAKS: [("Until", "num when"), ("In a row", "num")],
+    Kind.MASTERY: [("Until", "num when"), (f"In {MASTERY_GAMES} games", "num")],
     Kind.STREAKS: [("Until", "num when"), ("Streak", "num")],
     Kind.STARS: [("Date", "num when"), ("Stars", "num")],
+}
+
+
+class Figure(NamedTuple):
+    heading: str
+    unit: str
+    """It follows the number where a narrow table has no room for the heading."""
+    write: Callable[[RankedFigures], str]
+
+
+TIME = Figure("Time", "", lambda win: clock(win.ranked_ms))
+THREE_BV = Figure("3BV", "3BV", lambda win: str(win.three_bv))
+SPEED = Figure("3BV/s", "3BV/s", lambda win: f"{win.speed:.2f}")
+EFFICIENCY = Figure("Efficiency", "eff.", lambda win: f"{win.efficiency:.0%}")
+
+FIGURES = {
+    Kind.DAILY: (THREE_BV, SPEED, EFFICIENCY),
+    Kind.TIMES: (THREE_BV, SPEED, EFFICIENCY),
+    Kind.SPEED: (TIME, THREE_BV, EFFICIENCY),
+    Kind.EFFICIENCY: (TIME, THREE_BV, SPEED),
 }
 
 
@@ -40,6 +69,9 @@ class TableRow(NamedTuple):
     day: date | None
     still_burning: bool
     report: ReportLink | None
+    figures: tuple[tuple[str, str], ...]
+    """The text and the unit of each of the table's figures. A row may have no text for them."""
+    no_flags: bool
 
 
 def read_choice(choice: Choice, viewer_id: int | None) -> Standings:
@@ -51,10 +83,12 @@ def read_choice(choice: Choice, viewer_id: int | None) -> Standings:
 
 
 def _score(row: Row, kind: Kind) -> str:
+    if row.rate is not None:
+        return f"{row.rate:.3f}" if kind is Kind.SPEED else f"{row.rate:.1%}"
     if row.value is None:
         return row.outcome
-    if kind is Kind.STREAKS:
-        return f"{row.value} day{'' if row.value == 1 else 's'}"
+    if kind is Kind.STREAKS or kind in RUNS:
+        return f"{row.value} {'win' if kind in RUNS else 'day'}{pluralize(row.value)}"
     return f"{row.value} ★" if kind is Kind.STARS else clock(row.value)
 
 
@@ -64,8 +98,14 @@ def _day(row: Row, kind: Kind) -> date | None:
     return row.run.last if kind is Kind.STREAKS else days.day_of(row.achieved_at)
 
 
-def _table_row(row: Row, kind: Kind, report: ReportLink, is_own: bool, page_url: str) -> TableRow:
-    parts, outcome = tuple(row.parts), row.outcome
+def _figures_of(standings: Standings) -> tuple[Figure, ...]:
+    return FIGURES[standings.board.kind] if standings.has_figures else ()
+
+
+def _table_row(
+    row: Row, standings: Standings, report: ReportLink, is_own: bool, page_url: str
+) -> TableRow:
+    kind, parts, outcome, win = standings.board.kind, tuple(row.parts), row.outcome, row.figures
     return TableRow(
         player_id=row.player_id,
         name=row.name,
@@ -79,6 +119,8 @@ def _table_row(row: Row, kind: Kind, report: ReportLink, is_own: bool, page_url:
         day=_day(row, kind),
         still_burning=kind is Kind.STREAKS and row.run.alive,
         report=report if row.private and not outcome and not parts else None,
+        figures=tuple((one.write(win) if win else "", one.unit) for one in _figures_of(standings)),
+        no_flags=bool(win and win.no_flags),
     )
 
 
@@ -95,18 +137,20 @@ def table_context(
     page, pages, kind = standings.page, standings.pages, choice.board.kind
     shape = SUM if choice.board.level == SUM else kind.value
     report = ReportLink(choice.board.key, choice.url())
+    *first, last = COLUMNS[shape]
+    figures = [(figure.heading, "num figure") for figure in _figures_of(standings)]
     return {
         "choice": choice,
         "standings": standings,
         "viewer_id": viewer_id,
         "shape": shape,
-        "columns": COLUMNS[shape],
+        "columns": [*first, *figures, last],
         "rows": [
-            _table_row(row, kind, report, is_own=row.player_id == viewer_id, page_url="")
+            _table_row(row, standings, report, is_own=row.player_id == viewer_id, page_url="")
             for row in standings.rows
         ],
         "own_rows": [
-            (row, _table_row(row, kind, report, is_own=True, page_url=url))
+            (row, _table_row(row, standings, report, is_own=True, page_url=url))
             for row, url in off_the_page(choice, standings)
         ],
         "previous_url": choice.url(page=min(page - 1, pages)) if page > 1 else None,

@@ -7,7 +7,6 @@ from django.db.models import CharField, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Cast, Concat
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.utils import timezone
 
 from games import days
@@ -27,7 +26,11 @@ from stats.view_helpers import Context, Tab, account_of, options_of, page, tabs
 KINDS = {
     Kind.DAILY: "Daily",
     Kind.TIMES: "Best times",
-    Kind.STREAKS: "Streaks",
+    Kind.SPEED: "3BV/s",
+    Kind.EFFICIENCY: "Efficiency",
+    Kind.WIN_STREAKS: "Win streak",
+    Kind.MASTERY: "Mastery",
+    Kind.STREAKS: "Daily streak",
     Kind.STARS: "Stars",
 }
 LEVEL_NAMES = {level.key: level.name for level in LEVELS.values()}
@@ -49,9 +52,13 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
     if board.level:
         levels = LEVEL_NAMES | ({SUM: "Sum"} if board.kind is Kind.TIMES else {})
         filters["Level"] = tabs(levels, board.level, lambda key: choice.url(level=key))
-    if board.period:
+    if board.style:
         styles = dict(Style.choices)
         filters["Style"] = tabs(styles, board.style, lambda key: choice.url(style=key))
+    if board.kind is Kind.TIMES:
+        wins = {"": "All", "1": "NF"}
+        filters["Wins"] = tabs(wins, "1" if board.no_flags else "", lambda key: choice.url(nf=key))
+    if board.period:
         filters["Period"] = tabs(PERIODS, board.period, lambda p: choice.url(period=p, date=None))
     if viewer:
         choices = {"": "Everybody", FOLLOWING: "Following"}
@@ -62,7 +69,7 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
         own = next(iter(standings.own.values()), None)
         context["spread"] = spread_of(board, own, standings.sizes)
     context |= {
-        "kinds": _kinds(board.kind, choice.among),
+        "kinds": _kinds(choice),
         "filters": filters,
         "level": LEVELS.get(board.level),
         **clock,
@@ -71,9 +78,8 @@ def leaderboard(request: HttpRequest, kind: str = Kind.DAILY) -> HttpResponse:
     return render(request, "stats/leaderboards/leaderboard.html", context)
 
 
-def _kinds(current: Kind, among: str = "") -> list[Tab]:
-    query = {"among": among} if among else {}
-    return tabs(KINDS, current, lambda kind: reverse("stats:leaderboard", args=[kind], query=query))
+def _kinds(choice: Choice) -> list[Tab]:
+    return tabs(KINDS, choice.board.kind, choice.url_of_kind)
 
 
 def reset_context() -> Context:
@@ -101,7 +107,7 @@ def archive(request: HttpRequest) -> HttpResponse:
     past = month.days_so_far
     winners = _winners(past[0], past[-1])
     context = {
-        "kinds": _kinds(Kind.DAILY),
+        "kinds": _kinds(Choice.read(Kind.DAILY, {})),
         "month": month,
         "levels": LEVELS.values(),
         "days": [

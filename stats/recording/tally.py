@@ -1,6 +1,7 @@
 """What a player's games earn, worked out in memory. `stats.recording.store` loads and stores it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any, cast
 from uuid import UUID
@@ -11,9 +12,10 @@ from games.models import CUSTOM, Game, Standing
 from games.modes import Reward
 from stats.daily.streaks import runs_of
 from stats.leaderboards import keys
-from stats.leaderboards.keys import SUM, Leaderboard, Period
-from stats.leaderboards.ranking_rules import counts_for_stars, why_never_ranked
-from stats.models import UNRANKED, Placing, Platform, StreakDay, Totals
+from stats.leaderboards.figures import RankedFigures
+from stats.leaderboards.keys import RUNS, SUM, Kind, Leaderboard, Period
+from stats.leaderboards.ranking_rules import counts_for_runs, counts_for_stars, why_never_ranked
+from stats.models import MASTERY_GAMES, UNRANKED, Placing, Platform, StreakDay, Totals
 
 Row = Totals | Platform | StreakDay | Placing
 
@@ -31,18 +33,34 @@ def ranks(game: Game) -> bool:
     return game.standing == Standing.COUNTED and why_never_ranked(game) is None
 
 
+def extends_a_run(game: Game) -> bool:
+    """A held win is a loss until it is cleared. Skipping it would join the runs on either side."""
+    return counts_for_runs(game) and game.won_clean and game.standing == Standing.COUNTED
+
+
 def boards_touched(game: Game) -> list[Leaderboard]:
     """Return the leaderboards whose rows `Tally` reads or writes for a game."""
     if Reward.STARS in game.rules.rewards:
         return [keys.STARS] if game.won else []
     if game.attempt and game.daily:
         return [keys.daily(game.daily.date, game.level), keys.STREAKS]
-    if not ranks(game):
-        return []
-    day = days.day_of(game.started_at)
-    return [
-        keys.times(level, game.style, period, day) for level in (*LEVELS, SUM) for period in Period
-    ]
+    boards = [Leaderboard(kind, game.level, game.style) for kind in RUNS if extends_a_run(game)]
+    for board, _ in _scores_of(game) if ranks(game) else ():
+        levels = (*LEVELS, SUM) if board.kind is Kind.TIMES else (game.level,)
+        boards += [replace(board, level=level) for level in levels]
+    return boards
+
+
+def _scores_of(game: Game) -> Iterator[tuple[Leaderboard, int]]:
+    """Yield a ranking win's score on each board of best wins that it can enter."""
+    day, figures = days.day_of(game.started_at), RankedFigures.of(game)
+    for period in Period:
+        where = (game.level, game.style, period, day)
+        yield keys.times(*where), figures.ranked_ms
+        if game.no_flags:
+            yield keys.times(*where, no_flags=True), figures.ranked_ms
+        yield keys.best_wins(Kind.SPEED, *where), figures.speed_score
+        yield keys.best_wins(Kind.EFFICIENCY, *where), figures.efficiency_score
 
 
 @dataclass
@@ -72,6 +90,8 @@ class Tally:
     def add_end(self, game: Game) -> None:
         if has_totals(game):
             self._count(game)
+        if counts_for_runs(game):
+            self._enter_runs(game)
         if game.attempt == 1:
             self._enter_daily(game)
         if not earns(game):
@@ -81,7 +101,7 @@ class Tally:
         elif Reward.STARS in game.rules.rewards:
             self._climb(game)
         elif ranks(game):
-            self._enter_times(game)
+            self._enter_best_wins(game)
 
     def settle(self) -> None:
         """Work out the rows that sum up many games."""
@@ -152,22 +172,37 @@ class Tally:
         if counts and (best.ranked_at is None or ended_at < best.ranked_at):
             best.ranked_at, best.ranked_game_id = ended_at, game.pk
 
-    def _enter_times(self, game: Game) -> None:
-        day, result = days.day_of(game.started_at), (game.ranked_ms or 0, _end_of(game)[1])
-        for period in Period:
-            board = keys.times(game.level, game.style, period, day)
-            held = self.placings.get(board.key)
-            if held is None or result < (held.score, held.achieved_at):
-                self._place(board, *result, game.pk)
-                self._enter_sum(game.style, period, day)
+    def _enter_runs(self, game: Game) -> None:
+        totals, won = self.totals_of(game), extends_a_run(game)
+        totals.ranked_streak = totals.ranked_streak + 1 if won else 0
+        totals.ranked_results = (totals.ranked_results + ("W" if won else "L"))[-MASTERY_GAMES:]
+        if not won:
+            return
+        counts = {
+            Kind.WIN_STREAKS: totals.ranked_streak,
+            Kind.MASTERY: totals.ranked_results.count("W"),
+        }
+        for kind, wins in counts.items():
+            self._place_if_better(Leaderboard(kind, game.level, game.style), -wins, game)
 
-    def _enter_sum(self, style: str, period: Period, day: date) -> None:
-        boards = [keys.times(level, style, period, day).key for level in LEVELS]
+    def _enter_best_wins(self, game: Game) -> None:
+        for board, score in _scores_of(game):
+            if self._place_if_better(board, score, game) and board.kind is Kind.TIMES:
+                self._enter_sum(board)
+
+    def _place_if_better(self, board: Leaderboard, score: int, game: Game) -> bool:
+        result, held = (score, _end_of(game)[1]), self.placings.get(board.key)
+        if better := held is None or result < (held.score, held.achieved_at):
+            self._place(board, *result, game.pk)
+        return better
+
+    def _enter_sum(self, times: Leaderboard) -> None:
+        boards = [replace(times, level=level).key for level in LEVELS]
         parts = [self.placings[key] for key in boards if key in self.placings]
         if len(parts) == len(LEVELS):
             last = max(parts, key=lambda part: part.achieved_at)
             self._place(
-                keys.times(SUM, style, period, day),
+                replace(times, level=SUM),
                 sum(part.score for part in parts),
                 last.achieved_at,
                 last.game_id,

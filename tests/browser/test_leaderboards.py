@@ -11,8 +11,8 @@ from stats.services import set_standing
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.leaderboards import LIVE, names
 from tests.browser.helpers.pages import assert_never_reloaded, watch_for_reload
-from tests.games.support import lose, make_player, start, win
-from tests.stats.support import ago, start_daily, start_platform
+from tests.games.support import lose, make_player, playing, start, win
+from tests.stats.support import ago, start_daily, start_platform, win_with_beacons
 
 
 def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
@@ -32,6 +32,33 @@ def test_every_view_has_its_own_address_and_back_returns_to_the_last(new_page):
     page.go_back()
     expect(names(page)).to_have_text(["Ada"])
     assert_never_reloaded(page)
+
+
+def test_the_boards_of_a_level_are_a_tap_apart_and_follow_a_win_live(new_page, site):
+    ada, bo = make_player("Ada"), make_player("Bo")
+    game = win(start(ada, level="medium"), ms=40_000)
+    win_with_beacons(start(bo, level="medium"), ms=20_000)
+    page = new_page(phone=True)
+    page.goto("/leaderboards/times/?level=medium")
+    expect(names(page)).to_have_text(["Bo", "Ada"])
+
+    page.get_by_role("link", name="NF", exact=True).click()
+    expect(names(page)).to_have_text(["Ada"])
+    figures = [
+        str(game.three_bv),
+        f"{game.three_bv / 40:.2f}",
+        f"{game.three_bv / game.clicks:.0%}",
+    ]
+    expect(page.locator("td.figure:visible")).to_have_text(figures)
+    page.get_by_role("link", name="Efficiency").click()
+    expect(names(page)).to_have_text(["Ada", "Bo"])
+    page.get_by_role("link", name="Win streak").click()
+    expect(page.locator(f"{LIVE} .score")).to_have_text(["1 win", "1 win"])
+
+    with playing(site, bo) as tab:
+        tab.start(mode="classic", level="medium", x=8, y=8)
+        tab.win()
+    expect(page.locator(f"{LIVE} .score")).to_have_text(["2 wins", "1 win"])
 
 
 def test_my_row_far_down_follows_changes_above_it(new_page):
@@ -125,7 +152,7 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
     services.join_group(group=group, player=bo)
     follows.follow(follower=ada, followed=bo)
     page = new_page(user=ada.user, **look)
-    boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/")
+    boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/", "speed/", "mastery/")
     for path in (
         *("/daily/", "/expedition/", "/expedition/?platform=2", "/groups/"),
         *(f"/leaderboards/{board}" for board in boards),

@@ -12,7 +12,7 @@ from moderation.models import AuditRecord, Case, Check, Notice
 from tests.games.support import SMALL, lose, make_player, start, win
 from tests.moderation import players
 from tests.moderation.support import acts, checked, client_of, play, ranked_games
-from tests.stats.support import start_platform
+from tests.stats.support import LUCKY, start_platform
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.usefixtures("fair_play")
@@ -62,8 +62,8 @@ def test_only_wins_that_would_rank_are_queued(ada):
     win(start(ada, SMALL))
     win(start(ada, practice=True))
     win(start(Player.objects.create(guest_key="guest")))
-    ranked = win(start(ada))
-    assert [check.game for check in Check.objects.all()] == [ranked]
+    ranked, in_a_streak = win(start(ada)), win(start(ada, board=LUCKY))
+    assert {check.game for check in Check.objects.all()} == {ranked, in_a_streak}
 
 
 def test_the_setting_turns_the_check_off(ada, settings):

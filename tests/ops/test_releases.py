@@ -123,9 +123,13 @@ def test_a_releases_site_is_upgraded_and_its_backup_restored(commit, install, tm
         assert site.private_servers() == []
         site.start()
         assert b"Friday club" in site.get(made["room"]).read()
+        for board in ("times/?nf=1", "speed/", "efficiency/", "win-streaks/", "mastery/"):
+            rows = json.load(site.get(f"/api/v1/leaderboards/{board}"))["rows"]
+            assert [row["player"] for row in rows] == ["Ada"], board
         with playing(site, made["cookies"]) as tab:
             assert tab.join(made["game"])["role"] == "player"
             assert [tab.move("open", *cell) for cell in made["cells"]][-1]["end"]
         assert signs_in(site, "Ada", PASSWORD)
         site.stop()
+        assert site.output("rebuild_stats").strip() == "Nothing changed."
         assert "Traceback" not in site.log

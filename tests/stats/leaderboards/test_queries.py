@@ -5,7 +5,6 @@ import pytest
 from django.utils import timezone
 
 from games import days
-from games.engine import Board
 from games.engine.log import Entry, Kind
 from stats.daily.streaks import streak_of
 from stats.leaderboards import bands, keys
@@ -13,12 +12,9 @@ from stats.leaderboards.queries import PAGE_SIZE, read_for_all, read_page
 from stats.leaderboards.ranking_rules import why_not_ranked
 from stats.models import UNRANKED, Placing
 from tests.games.support import SMALL, end, lose, make_player, start, win, winning_cells
-from tests.stats.support import ago, best_times, start_daily, table, todays_daily
+from tests.stats.support import LUCKY, ago, best_times, start_daily, table, todays_daily
 
 pytestmark = pytest.mark.django_db
-
-# Opened at its centre, two clicks are left.
-LUCKY = Board.from_text("\n".join([".*******.", "***......", *["." * 9] * 7]))
 
 
 @pytest.mark.parametrize("kind", ["daily", "stars"])
@@ -131,7 +127,8 @@ def test_a_win_that_does_not_rank_says_why(client, deal, hinted, reason):
 
     assert reason in why_not_ranked(game)
     assert reason in client.get(f"/games/{game.pk}/result/").text
-    assert not Placing.objects.exists()
+    runs = {"win-streaks.easy.classic", "mastery.easy.classic"} if "3BV" in reason else set()
+    assert set(Placing.objects.values_list("board", flat=True)) == runs
 
 
 def test_the_two_styles_have_separate_boards():

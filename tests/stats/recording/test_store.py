@@ -3,7 +3,7 @@
 import threading
 from datetime import timedelta
 from io import StringIO
-from itertools import groupby
+from itertools import compress, groupby
 
 import pytest
 from django.core.management import call_command
@@ -24,15 +24,25 @@ from stats.leaderboards.keys import SUM, Period
 from stats.models import Band, Placing, Totals
 from stats.services import rebuild_stats, set_standing
 from tests.games.support import SMALL, lose, make_player, start, win, winning_cells
-from tests.stats.support import ago, best_times, start_daily, start_platform, table
+from tests.stats.support import (
+    LUCKY,
+    ago,
+    best_times,
+    board_of,
+    start_daily,
+    start_platform,
+    table,
+    upgrade_again,
+    win_with_beacons,
+)
 
 pytestmark = pytest.mark.django_db
 
 PLAYS = st.tuples(
     st.just("play"),
     st.sampled_from(["ada", "ada", "bo", "guest"]),
-    st.sampled_from(["easy", "easy", "medium", "hard", "daily", "daily", "platform", "practice"]),
-    st.sampled_from(["win", "win", "win", "hinted", "lose", "leave"]),
+    st.sampled_from([*LEVELS, "easy", "easy", "lucky", "daily", "daily", "platform", "practice"]),
+    st.sampled_from(["win", "win", "win", "flagged", "hinted", "lose", "leave"]),
     st.sampled_from([9000, 9000, 9100, 30_000]),
     st.sampled_from([1, 2, 3, 9]),
 )
@@ -49,14 +59,34 @@ def play(player, what, ending, ms, days_ago, *, step):
     elif what == "platform":
         game = start_platform(player, min(days_ago, player.platforms.count() + 1), started_at=at)
     elif what in LEVELS:
-        game = start(player, level=what, started_at=at)
+        game = start(player, level=what, seed=step % 3, started_at=at)
+    elif what == "lucky":
+        game = start(player, board=LUCKY, started_at=at)
     else:
         game = start(player, mode="practice", slot="practice", practice=True, started_at=at)
     if ending == "lose":
         lose(game)
+    elif ending == "flagged":
+        win_with_beacons(game, ms=ms)
     elif ending != "leave":
         win(game, ms=ms, hinted=ending == "hinted")
     return game
+
+
+def check_leaderboards(player, level, games):
+    good = [g.won and not g.hints and g.standing == Standing.COUNTED for g in games]
+    wins = [g for g in compress(games, good) if g.three_bv >= LEVELS[level].least_three_bv]
+    for kind, nf, best, scores in (
+        ("times", 0, min, [g.ranked_ms for g in wins]),
+        ("times", 1, min, [g.ranked_ms for g in wins if g.no_flags]),
+        ("speed", 0, max, [g.three_bv * 1000 / g.ranked_ms for g in wins]),
+        ("efficiency", 0, max, [g.three_bv / g.clicks for g in wins]),
+        ("win-streaks", 0, max, [len(list(run)) for won, run in groupby(good) if won]),
+        ("mastery", 0, max, [sum(good)] if any(good) else []),
+    ):
+        rows = table(board_of(kind, level=level, nf=nf))
+        shown = [score for _, name, score in rows if name == player.name]
+        assert shown == ([best(scores)] if scores and not player.user.suspended_until else []), kind
 
 
 def check_against_the_rules(player):
@@ -72,9 +102,7 @@ def check_against_the_rules(player):
         assert (totals.streak, totals.best_streak) == (runs[-1], max(runs))
         assert totals.won_ms == sum(g.time_ms for g in wins)
         assert totals.record_ms == min((g.time_ms for g in wins if not g.hints), default=None)
-        times = [g.ranked_ms for g in wins if g.signed_in and not g.hints and g.standing != "held"]
-        shown = [ms for _, name, ms in table(best_times(level)) if name == player.name]
-        assert shown == ([] if player.user.suspended_until else sorted(times)[:1])
+        check_leaderboards(player, level, [g for g in played if g.signed_in and not g.running])
     assert streak_of(player).days == {g.daily.date for g in won if g.attempt}
     assert set(player.platforms.filter(star=True).values_list("number", flat=True)) == {
         g.platform for g in won if g.platform and not g.hints
@@ -84,7 +112,7 @@ def check_against_the_rules(player):
 @settings(max_examples=30)
 @given(st.lists(st.one_of(*[PLAYS] * 3, RULINGS, EVENTS), min_size=8, max_size=20))
 @pytest.mark.slow
-def test_the_running_totals_equal_a_rebuild_and_the_rules(steps):
+def test_the_running_totals_equal_a_rebuild_an_upgrade_and_the_rules(steps):
     with transaction.atomic():
         players, games = {"ada": make_player("Ada"), "bo": make_player("Bo")}, []
         user = players["ada"].user
@@ -103,6 +131,8 @@ def test_the_running_totals_equal_a_rebuild_and_the_rules(steps):
         for player in players.values():
             check_against_the_rules(player)
         assert rebuild_stats() == 0
+        upgrade_again()
+        assert rebuild_stats() == 0
         transaction.set_rollback(True)
 
 
@@ -120,7 +150,7 @@ def test_rebuild_stats_repairs_wrong_missing_and_stray_rows():
     call_command("rebuild_stats", stdout=said)
     call_command("rebuild_stats", stdout=said)
 
-    assert said.getvalue() == "Rows corrected: 8.\nNothing changed.\n"
+    assert said.getvalue() == "Rows corrected: 22.\nNothing changed.\n"
     assert ada.totals.get().won == 1
     assert (table(best_times()), table(keys.STARS)) == ([(1, "Ada", 9000)], [])
 
