@@ -21,6 +21,7 @@ def _summary(game: Game, *, released: bool) -> dict[str, Any]:
         "clicks": game.own_clicks,
         "daily": game.daily.date if game.daily else None,
         **{name: getattr(game, name) if released else None for name in EXPORTED_SECRETS},
+        "no_flags": game.no_flags,
     }
 
 
@@ -42,7 +43,7 @@ def export_games(player: Player) -> list[dict[str, Any]]:
 
 def games_table(player: Player) -> hooks.Table:
     rows = [list(_summary(game, released=released).values()) for game, released in _history(player)]
-    return (*EXPORTED, "daily", *EXPORTED_SECRETS), rows
+    return (*EXPORTED, "daily", *EXPORTED_SECRETS, "no_flags"), rows
 
 
 hooks.exporter("games", export_games)

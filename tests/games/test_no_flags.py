@@ -5,6 +5,7 @@ from django.apps import apps
 from django.db import connection
 
 from games.engine.log import Entry, Kind
+from games.exports import games_table
 from games.models import Game
 from tests.games.support import SMALL, end, lose, make_player, start, win, winning_cells
 
@@ -29,6 +30,8 @@ def win_after(player, marks):
 def test_a_win_is_nf_unless_a_beacon_was_set(marks, no_flags):
     game = win_after(make_player("Ada"), marks)
     assert Game.objects.get(pk=game.pk).no_flags is no_flags
+    headings, [row] = games_table(game.player)
+    assert dict(zip(headings, row, strict=True))["no_flags"] is no_flags
 
 
 def test_the_upgrade_marks_the_same_games_as_their_ends_do(monkeypatch):
