@@ -22,7 +22,7 @@ COLUMNS: dict[str, list[tuple[str, str]]] = {
     Kind.SPEED: [("Date", "num when"), ("3BV/s", "num")],
     Kind.EFFICIENCY: [("Date", "num when"), ("Efficiency", "num")],
     Kind.WIN_STREAKS: [("Until", "num when"), ("In a row", "num")],
-    Kind.MASTERY: [("Until", "num when"), (f"In {MASTERY_GAMES} games", "num")],
+    Kind.MASTERY: [("Until", "num when"), (f"Of {MASTERY_GAMES}", "num")],
     Kind.STREAKS: [("Until", "num when"), ("Streak", "num")],
     Kind.STARS: [("Date", "num when"), ("Stars", "num")],
 }

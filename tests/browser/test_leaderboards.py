@@ -152,7 +152,7 @@ def test_every_page_is_accessible_and_fits_the_window(new_page, look):
     services.join_group(group=group, player=bo)
     follows.follow(follower=ada, followed=bo)
     page = new_page(user=ada.user, **look)
-    boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/", "speed/", "mastery/")
+    boards = ("daily/", "daily/archive/", "times/?level=sum", "streaks/", "times/", "mastery/")
     for path in (
         *("/daily/", "/expedition/", "/expedition/?platform=2", "/groups/"),
         *(f"/leaderboards/{board}" for board in boards),
