@@ -58,7 +58,7 @@ def daily_is_secret(daily: DailyBoard, viewer: Player | None) -> bool:
 
 
 def _outsider_may_look(viewer: Player | None, game: Game) -> bool:
-    if game.rules.private or (game.daily and daily_is_secret(game.daily, viewer)):
+    if game.rules.is_unshared(game) or (game.daily and daily_is_secret(game.daily, viewer)):
         return False
     private = game.player is not None and game.player.is_private
     if not private and game.rules.may_watch(game, viewer):

@@ -1,9 +1,10 @@
-"""Shared and imported boards in a player's export."""
+"""Shared and imported boards, and imported replays' files, in a player's export."""
 
 from typing import Any
 
 from accounts import hooks
 from accounts.models import Player
+from replays.models import ImportedFile
 
 
 def export_links(player: Player) -> list[dict[str, Any]]:
@@ -19,4 +20,13 @@ def export_links(player: Player) -> list[dict[str, Any]]:
     ]
 
 
+def export_imported_files(player: Player) -> list[dict[str, Any]]:
+    files = ImportedFile.objects.filter(game__player=player).order_by("imported_at")
+    return [
+        {"game": file.game_id, "sha256": file.digest, "imported_at": file.imported_at}
+        for file in files
+    ]
+
+
 hooks.exporter("boards", export_links)
+hooks.exporter("imported_files", export_imported_files)

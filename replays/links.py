@@ -30,7 +30,7 @@ def _link(owner: Player, board: Board, game: Game | None) -> LinkedBoard:
 def share_board(*, game: Game, by: Player | None) -> LinkedBoard:
     if by is None or seat_of(by, game) is None or not layout_is_released(game):
         raise Refusal("forbidden", "Only those who played a finished game can share its board.")
-    if game.rules.private:
+    if game.rules.private and not game.rules.shareable:
         raise Refusal("forbidden", "This game is for your eyes only, so it cannot be shared.")
     link = _link(by, game.board, game)
     link.save()

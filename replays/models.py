@@ -1,4 +1,4 @@
-"""Reviews of games, and boards that are played from a link."""
+"""Reviews of games, the files that games were imported from, and boards played from a link."""
 
 import uuid
 from functools import cached_property
@@ -20,6 +20,22 @@ class StoredReview(models.Model):
 
     def __str__(self) -> str:
         return f"Review of {self.game_id}"
+
+
+class ImportedFile(models.Model):
+    """All that is kept of a replay file beside its game: enough to know it if it comes again."""
+
+    game = models.OneToOneField(
+        Game, models.CASCADE, primary_key=True, related_name="imported_file"
+    )
+    digest = models.CharField("SHA-256", max_length=64)
+    imported_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["digest"], name="imported_file_digest")]
+
+    def __str__(self) -> str:
+        return f"File of {self.game_id}"
 
 
 class LinkedBoard(models.Model):

@@ -111,7 +111,7 @@ class Script:
         kind = step.entry.kind
         if step.number <= self.game.head_start:
             return "The field as it was dealt"
-        if step.number == 1:
+        if kind is Kind.OPEN and step.changes and not self._before.field.opened:
             return "First click"
         if kind is Kind.RESUME and self._before.stopped:
             return f"Resumed after {(step.entry.at - self._before.at) / 1000:.1f} s"

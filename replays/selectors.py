@@ -7,7 +7,7 @@ from games.engine import Board
 from games.engine.log import Entry, dealt_moves
 from games.models import Game, Standing
 from games.modes.practice import Practice
-from games.selectors import running_game
+from games.selectors import running_games
 from replays.models import LinkedBoard
 
 
@@ -25,7 +25,7 @@ def time_to_beat(game: Game) -> TimeToBeat | None:
 
 
 def _practice_on(player: Player | None, board: Board) -> Game | None:
-    game = running_game(player, Practice.key)
+    game = running_games(player).filter(slot=Practice.key).first()
     return game if game and game.board == board else None
 
 

@@ -10,6 +10,7 @@ of_a_game = [
     path("board.txt", replay.download, {"extension": "txt"}, name="board-text"),
     path("try/", practice.try_from, name="try-from"),
     path("share/", practice.share, name="share-board"),
+    path("delete/", imports.delete_import, name="delete-import"),
 ]
 
 urlpatterns = [

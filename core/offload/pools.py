@@ -235,6 +235,15 @@ large_reviews = Pool(
     wait_seconds=30,
     run_seconds=80,
 )
+imports = Pool(
+    "imports",
+    [Helper("imports", niceness=15)],
+    places=2,
+    most_waiting=20,
+    wait_seconds=15,
+    run_seconds=50,
+)
+"""Replay files. Each place starts a throwaway process for each file."""
 passwords = Pool(
     "passwords",
     [Helper("passwords", niceness=9)],

@@ -74,6 +74,10 @@ class Mode:
     listed_to_watch: ClassVar[bool] = True
     private: ClassVar[bool] = False
     """Whether only its player knows of a game: no list, link or moderator shows it to another."""
+    shareable: ClassVar[bool] = False
+    """Whether the player of a private game may still open it to others, by a link."""
+    tried_as: ClassVar[str] = "practice"
+    """The mode of a try of one of its games. A private mode names a private one."""
 
     @property
     def has_best_times(self) -> bool:
@@ -112,6 +116,10 @@ class Mode:
         """With `Reward.OWN_RANKING`, say whether this game counts towards that ranking."""
         return True
 
+    def is_unshared(self, game: Game) -> bool:
+        """Say whether the game is its player's alone, whoever asks."""
+        return self.private
+
     def may_watch(self, game: Game, viewer: Player | None) -> bool:
         """Say whether the mode lets an outsider look, live or afterwards."""
         return True
@@ -122,7 +130,7 @@ class Mode:
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
         """Return finished games that the mode has no more say about. It only saves queries."""
-        deciding = ("seat_of", "may_watch", "keeps_secret")
+        deciding = ("seat_of", "is_unshared", "may_watch", "keeps_secret")
         if any(getattr(type(self), name) is not getattr(Mode, name) for name in deciding):
             return set()
         return {game.pk for game in games}

@@ -5,6 +5,7 @@ from core.broadcast import Message
 from core.refusals import Refusal
 from games.models import Game
 from games.modes import Deal, Mode, Reward, register
+from games.modes.practice import OfflineTry
 
 
 @register
@@ -13,6 +14,7 @@ class Offline(Mode):
     label = "Offline"
     rewards = Reward.NOTHING
     private = True
+    tried_as = OfflineTry.key
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         raise Refusal("forbidden", "An offline game is dealt by the browser, and uploaded.")

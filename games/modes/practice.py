@@ -63,14 +63,19 @@ def _count_long_head_start() -> None:
 
 
 def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
-    """Deal a game's mines again, with the first entries of its log already played."""
+    """Deal a game's mines again, with the first entries of its log already played.
+
+    An imported game can begin with beacons. Up to its first open, it is dealt that open alone.
+    """
     if len(played) > LONGEST_HEAD_START:
         raise Refusal(
             "not_allowed",
             f"A game can be tried from any of its first {LONGEST_HEAD_START:,} moves.",
         )
+    if not any(entry.kind is Kind.OPEN for entry in played):
+        played = [entry for entry in source.entries() if entry.kind is Kind.OPEN][:1] or played
     return Deal(
-        mode=(OfflineTry if source.rules.private else Practice).key,
+        mode=source.rules.tried_as,
         slot=Practice.key,
         board=source.board,
         opening=list(_moves_that_counted(source.board, played)),
@@ -109,3 +114,4 @@ class OfflineTry(Practice):
     key = "offline-try"
     label = "Offline try"
     private = True
+    tried_as = key

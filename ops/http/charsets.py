@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 
 from ops.http.refusal_page import quoted, refusal_page
@@ -44,6 +45,9 @@ def _unreadable_form(request: HttpRequest) -> str | None:
     if request.content_type == "multipart/form-data":
         try:
             request.POST  # noqa: B018
+        except TooManyFilesSent:
+            most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+            return f"An upload may have at most {most} files. Go back, and choose fewer."
         except (TypeError, ValueError):  # From the standard library, for `name*=a; name*0=b`.
             return "A part of the form has a header whose parameters cannot be read."
     return None

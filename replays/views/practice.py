@@ -17,6 +17,7 @@ from core.addresses import client_address
 from core.ratelimits import allow
 from core.refusals import Refusal
 from games.engine import Board
+from games.engine.log import Kind
 from games.models import Game, Style
 from games.modes.practice import Practice, deal_from
 from games.views.access import visible_game
@@ -25,7 +26,7 @@ from games.visibility import Sight, sight
 from replays import links
 from replays.forms import ImportForm
 from replays.models import LinkedBoard
-from replays.modes import level_of
+from replays.modes import Imported, level_of
 from replays.selectors import import_under_way, practice_under_way, time_to_beat
 
 IMPORTS_AN_HOUR = 60
@@ -67,12 +68,15 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
         opening = list(deal_from(game, entries[:upto]).opening)
     except Refusal as refusal:
         raise PermissionDenied(refusal.message) from None
+    if not any(entry.kind is Kind.OPEN for entry in entries[:upto]):
+        upto = 1
     under_way = practice_under_way(player_of(request), game.board, opening)
     begins = _beginning(game, upto)
     context = {
         "game": game,
         "title": game.rules.title(game),
         "unwatchable": game.rules.private,
+        "imported": isinstance(game.rules, Imported),
         "upto": upto,
         "begins": begins,
         "to_beat": time_to_beat(game) if upto == 1 else None,
@@ -124,10 +128,13 @@ def linked_board(request: HttpRequest, link_id: UUID) -> HttpResponse:
     if game is None:
         config = _table(link.board, Style.CLASSIC, import_under_way(viewer, link), board=link.pk)
         return render(request, "replays/imported.html", context | {"config": config})
-    under_way = practice_under_way(viewer, link.board, game.entries()[:1])
+    opening = list(deal_from(game, game.entries()[:1]).opening)
+    under_way = practice_under_way(viewer, link.board, opening)
     context |= {
         "sharer": None if link.owner.is_private else link.owner.name,
         "to_beat": time_to_beat(game),
+        "imported": isinstance(game.rules, Imported),
+        "unwatchable": game.rules.private,
         "replay_url": game.get_absolute_url() if sight(viewer, game) is Sight.EVERYTHING else None,
         "config": _table(link.board, game.style, under_way, board=link.pk)
         | _veiled("Ready?", "The same mines and the same first click. The clock starts at once."),

@@ -21,6 +21,7 @@ from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
+from replays.modes import Imported
 from replays.reviews import pool_for, stored_review
 
 REPLAYS_A_MINUTE = 120
@@ -75,6 +76,8 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "played_it": seat_of(viewer, game) is not None,
         "figures": figures_of(game),
     }
+    if isinstance(game.rules, Imported):
+        context |= {"imported": True, "link": game.links.first()}
     return render(request, "replays/replay.html", context)
 
 
