@@ -10,11 +10,11 @@ of_a_game = [
     path("board.txt", replay.download, {"extension": "txt"}, name="board-text"),
     path("try/", practice.try_from, name="try-from"),
     path("share/", practice.share, name="share-board"),
-    path("delete/", imports.delete_import, name="delete-import"),
 ]
 
 urlpatterns = [
     path("games/import/", imports.import_replays, name="import-replays"),
+    path("games/import/<uuid:game_id>/delete/", imports.delete_import, name="delete-import"),
     path("games/<uuid:game_id>/", include(of_a_game)),
     path("practice/<uuid:game_id>/", practice.practice_game, name="practice-game"),
     path("boards/import/", practice.import_board, name="import-board"),

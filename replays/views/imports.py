@@ -1,6 +1,7 @@
 """Replays from other programs, as games."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -41,6 +42,10 @@ class Result:
     game: Game | None = None
     is_new: bool = False
     refusal: Refusal | None = None
+
+    @property
+    def outcome(self) -> str:
+        return "refused" if self.refusal else "imported" if self.is_new else "here already"
 
 
 def _count_file(request: HttpRequest, player: Player) -> None:
@@ -104,15 +109,14 @@ def import_replays(request: HttpRequest) -> HttpResponse:
         if game.rules.keeps_secret(game):
             messages.info(request, "Imported. It is a Daily that you have yet to play.")
         return redirect(game)
+    counts = Counter(result.outcome for result in results)
     refusals = [result.refusal for result in results if result.refusal]
     return _page(
         request,
         player,
         status=200 if len(refusals) < len(results) else _STATUSES.get(refusals[0].code, 400),
         results=sorted(results, key=lambda result: result.refusal is None),
-        new=sum(result.is_new for result in results),
-        known=sum(bool(result.game) and not result.is_new for result in results),
-        refused=len(refusals),
+        summary=", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()),
     )
 
 

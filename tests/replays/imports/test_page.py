@@ -102,7 +102,7 @@ def test_a_game_with_an_impossible_date_ends_at_its_import(own, started_s):
 def test_a_bad_file_loses_none_of_the_good_ones(own):
     answer = upload(own, avf(), ("<b>cut.evf", evf()[:59]), b"", rmv(), avf())
     assert (answer.status_code, Game.objects.count()) == (200, 2)
-    assert "2 imported, 1 here already, 2 refused" in answer.text
+    assert "2 imported, 2 refused, 1 here already" in answer.text
     assert "&lt;b&gt;cut.evf" in answer.text
     assert "cut off" in answer.text
     assert all(game.get_absolute_url() in answer.text for game in Game.objects.all())
