@@ -59,7 +59,9 @@ def _count_file(request: HttpRequest, player: Player) -> None:
             )
 
 
-def _import(request: HttpRequest, player: Player, file: UploadedFile, deadline: float) -> Result:
+def _import(
+    request: HttpRequest, player: Player, file: "UploadedFile[bytes]", deadline: float
+) -> Result:
     name, data = file.name or "", file.read(reading.LARGEST_FILE + 1)
     busy = Refusal("unavailable", "The site was too busy to read this file. Send it again.")
     if time.monotonic() > deadline:

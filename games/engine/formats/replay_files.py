@@ -46,4 +46,4 @@ def _is_evf(data: bytes) -> bool:
     if len(data) < 10 or data[0] > _NEWEST_EVF or data[1] & 0b111:
         return False
     height, width, mines, cell_pixels = _EVF_SIZES.unpack_from(data, 3 if data[0] >= 3 else 2)
-    return 0 < mines < width * height and cell_pixels >= 5
+    return bool(0 < mines < width * height and cell_pixels >= 5)
