@@ -28,3 +28,13 @@ def figures_of(game: Game) -> Figures:
         speed=solved * 1000 / game.time_ms if whole and game.time_ms else None,
         efficiency=solved / game.clicks if whole and game.clicks else None,
     )
+
+
+def estimated_ms(game: Game) -> int | None:
+    """Return the time that the whole board would have taken at this game's 3BV/s.
+
+    It gives the 3BV away: ask `games.visibility` before showing it.
+    """
+    if game.head_start or not game.time_ms or not game.solved_three_bv:
+        return None
+    return round(game.time_ms * game.three_bv / game.solved_three_bv)

@@ -6,7 +6,9 @@ from stats.expedition import views as expedition
 from stats.groups import views as groups
 from stats.leaderboards import views as leaderboards
 from stats.leaderboards.keys import Kind
+from stats.profiles import history_views as history
 from stats.profiles import views as profiles
+from stats.tonight import views as tonight
 
 app_name = "stats"
 
@@ -21,9 +23,12 @@ urlpatterns = [
     path("leaderboards/daily/archive/", leaderboards.archive, name="daily_archive"),
     re_path(f"^leaderboards/{_KIND}/$", leaderboards.leaderboard, name="leaderboard"),
     path("players/<name>/", profiles.profile, name="profile"),
-    path("players/<name>/games/", profiles.history, name="history"),
+    path("players/<name>/games/", history.games, name="history"),
+    path("players/<name>/records/", history.records, name="records"),
     path("statistics/", profiles.profile, name="own_profile"),
-    path("statistics/games/", profiles.history, name="own_history"),
+    path("statistics/tonight/", tonight.panel, name="tonight"),
+    path("statistics/records/", history.records, name="own_records"),
+    path("statistics/games/", history.games, name="own_history"),
     path("following/add/", groups.follow, name="follow"),
     path("following/remove/", groups.unfollow, name="unfollow"),
     path("groups/", groups.home, name="groups"),

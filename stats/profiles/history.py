@@ -1,21 +1,32 @@
 """A player's finished games, as one viewer may see them."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from accounts.models import Player
 from core.refusals import Refusal, uuid_field
-from games.models import CUSTOM, Game, Outcome, Style
+from games import days
+from games.models import CUSTOM, DailyBoard, Game, Outcome, Style
 from games.modes import MODES, private_modes
 from games.modes.practice import Practice
 from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
+from rooms.models import Entrant
+from stats.profiles.sorting import Sort
 from stats.query_params import Options, level_of, one_of, tidied
 
 PAGE_SIZE = 25
 OUTCOMES = {"won": "Won", "lost": "Lost", "abandoned": "Unfinished"}
+
+
+def title_of(game: Game) -> str:
+    if game.platform:
+        return f"Platform {game.platform}"
+    size = f"{game.width} × {game.height}" if game.level == CUSTOM else game.get_level_display()
+    return f"{size} {game.style if game.rules.has_best_times else game.rules.label}"
 
 
 @dataclass(frozen=True)
@@ -26,11 +37,7 @@ class Line:
 
     @property
     def title(self) -> str:
-        game, mode = self.game, self.game.rules
-        if game.platform:
-            return f"Platform {game.platform}"
-        size = f"{game.width} × {game.height}" if game.level == CUSTOM else game.get_level_display()
-        return f"{size} {game.style if mode.has_best_times else mode.label}"
+        return title_of(self.game)
 
     @property
     def notes(self) -> list[str]:
@@ -46,6 +53,8 @@ class Line:
 class History:
     lines: list[Line]
     filters: dict[str, str]
+    """All that the next page must carry, the sort included."""
+    sort: Sort
     older: UUID | None
     """What to pass as `before` for the next page, if there is one."""
 
@@ -70,34 +79,64 @@ def _condition(choice: tuple[str, str]) -> Q:
     name, value = choice
     if choice == ("mode", Practice.key):  # A Daily's retry is practice too.
         return Q(practice=True)
+    if name == "nf":
+        return Q(no_flags=True)
     return Q(**{"status" if name == "outcome" else name: value})
 
 
-def read_history(
-    player: Player, viewer: Player | None, options: Options, *, size: int = PAGE_SIZE
-) -> History:
-    """Read a page, the newest first. It starts after a game, so old pages cost no more than new."""
-    options = tidied(options)
-    filters = tidied(
+def read_filters(options: Options) -> dict[str, str]:
+    return tidied(
         {
             "mode": one_of(options, "mode", mode_labels()),
             "level": level_of(options, "", also=CUSTOM),
             "style": one_of(options, "style", Style.values),
             "outcome": one_of(options, "outcome", OUTCOMES),
+            "nf": "1"
+            if one_of(options, "nf", ("1", "true", "0", "false")) in ("1", "true")
+            else "",
         }
     )
-    known = listed_games(player, viewer)
-    games = known.exclude(status=Outcome.PLAYING).filter(*map(_condition, filters.items()))
-    if "before" in options:
-        last = uuid_field(options, "before")
-        at = known.filter(pk=last).values_list("started_at", flat=True).first()
-        if at is None:
-            raise Refusal("not_found", "before must be one of this player's games.")
-        games = games.filter(Q(started_at__lt=at) | Q(pk__lt=last), started_at__lte=at)
-    light = games.select_related("daily").defer("layout", "daily__layout")
-    found = list(light.order_by("-started_at", "-pk")[: size + 1])
-    lines = [
-        Line(game, figures_of(game) if seen is Sight.EVERYTHING else None)
-        for game, seen in sights(viewer, found[:size])
-    ]
-    return History(lines, filters, found[size - 1].pk if len(found) > size else None)
+
+
+def matching(filters: dict[str, str]) -> Q:
+    return Q(*map(_condition, filters.items()))
+
+
+def read_history(
+    player: Player, viewer: Player | None, options: Options, *, size: int = PAGE_SIZE
+) -> History:
+    """Read a page. It starts after a game, so far pages cost no more than the first."""
+    options = tidied(options)
+    filters, sort = read_filters(options), Sort.read(options)
+    last = uuid_field(options, "before") if "before" in options else None
+    known = listed_games(player, viewer).select_related("daily")
+    known = known.defer("layout", "packed_log", "daily__layout")
+    hidden = _hidden_among(known, viewer, also=last) if sort.column.secret else set()
+    while True:
+        ordered = sort.apply(known, hidden=hidden)
+        games = ordered.exclude(status=Outcome.PLAYING).filter(matching(filters))
+        if last:
+            if (last_game := ordered.filter(pk=last).first()) is None:
+                raise Refusal("not_found", "before must be one of this player's games.")
+            games = games.filter(sort.following(last_game))
+        found = list(games[: size + 1])
+        lines = [
+            Line(game, figures_of(game) if seen is Sight.EVERYTHING else None)
+            for game, seen in sights(viewer, found[:size])
+        ]
+        # `sight` has the last word: a game may have ended just now, or be secret for a new reason.
+        missed = {line.game.pk for line in lines if line.figures is None} - hidden
+        if not (missed and sort.column.secret):
+            older = found[size - 1].pk if len(found) > size else None
+            return History(lines, filters | sort.options, sort, older)
+        hidden |= missed
+
+
+def _hidden_among(games: QuerySet[Game], viewer: Player | None, *, also: UUID | None) -> set[UUID]:
+    """Ask `sight` about the games of open Dailies and running races, and about one more."""
+    dailies = DailyBoard.objects.filter(date__gte=days.today() - timedelta(days=1))
+    racing = Entrant.objects.filter(round__ended_at=None).values("game")
+    doubtful = list(games.filter(Q(daily__in=dailies) | Q(pk__in=racing) | Q(pk=also)))
+    # `sights` is for finished games. Any other has nothing to show yet.
+    seen = sights(viewer, [game for game in doubtful if not game.running])
+    return {game.pk for game in doubtful} - {game.pk for game, s in seen if s is Sight.EVERYTHING}

@@ -1,7 +1,6 @@
-"""Profiles and histories. Without a name they are the visitor's own, so that guests have them."""
+"""A profile. Without a name it is the visitor's own, so that guests have one."""
 
 from datetime import date
-from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +11,7 @@ from accounts.visitors import player_of
 from core.refusals import Refusal
 from games import days
 from games.engine import LEVELS
-from games.models import LEVEL_CHOICES, Style
+from games.models import Style
 from games.modes.classic import Classic
 from games.modes.daily import Daily
 from stats.daily.charts import spread_of
@@ -25,7 +24,7 @@ from stats.leaderboards.queries import place_of
 from stats.leaderboards.views import LEVEL_NAMES
 from stats.models import UNRANKED, Totals
 from stats.profiles.charts import trends_of
-from stats.profiles.history import OUTCOMES, may_see_profile, mode_labels, read_history
+from stats.profiles.history import may_see_profile, read_history
 from stats.profiles.summary import totals_of
 from stats.query_params import Options, level_of, month_of, one_of
 from stats.templatetags.stats import profile_url
@@ -37,6 +36,18 @@ RECENT_GAMES = 8
 def check_may_see(viewer: Player | None, player: Player) -> None:
     if not may_see_profile(viewer, player):
         raise Refusal("private", f"{player.name} keeps their profile private.")
+
+
+def links_of(player: Player) -> Context:
+    """A guest's pages have no name in their addresses."""
+    if player.is_guest:
+        pages = {"home": "own_profile", "history_url": "own_history", "records_url": "own_records"}
+        return {key: reverse(f"stats:{route}") for key, route in pages.items()}
+    return {
+        "home": profile_url(player.name),
+        "history_url": reverse("stats:history", args=[player.name]),
+        "records_url": reverse("stats:records", args=[player.name]),
+    }
 
 
 @page
@@ -52,10 +63,7 @@ def profile(request: HttpRequest, name: str = "") -> HttpResponse:
         "own": viewer == player,
         "hidden": not may_see_profile(viewer, player),
         "followed": account and account.follows.filter(followed=player).exists(),
-        "home": profile_url(player.name) if name else reverse("stats:own_profile"),
-        "history_url": reverse("stats:history", args=[player.name])
-        if name
-        else reverse("stats:own_history"),
+        **links_of(player),
     }
     if not context["hidden"]:
         totals, stair, month = totals_of(player), stair_of(player), Month(month_of(options))
@@ -99,25 +107,3 @@ def _latest_daily(player: Player) -> Context:
     board = keys.daily(date.fromisoformat(day), level)
     row, _total = place_of(board, player.pk)
     return {"latest": board, "spread": spread_of(board, row)} if row and row.rank else {}
-
-
-@page
-def history(request: HttpRequest, name: str = "") -> HttpResponse:
-    viewer = player_of(request)
-    player = player_named(name) if name else viewer
-    if player is None:
-        return redirect("stats:own_profile")
-    check_may_see(viewer, player)
-    found = read_history(player, viewer, options_of(request))
-    menus = {"mode": mode_labels(), "level": dict(LEVEL_CHOICES), "style": dict(Style.choices)}
-    context = {
-        "player": player,
-        "home": reverse("stats:own_profile") if player.is_guest else profile_url(player.name),
-        "history": found,
-        "menus": [
-            (field, labels, found.filters.get(field))
-            for field, labels in (menus | {"outcome": OUTCOMES}).items()
-        ],
-        "query": urlencode(found.filters),
-    }
-    return render(request, "stats/profiles/history.html", context)

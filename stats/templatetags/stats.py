@@ -7,6 +7,7 @@ from django import template
 from django.urls import reverse
 
 from games.models import Game
+from replays.figures import estimated_ms
 from stats import formatting
 from stats.daily.progress import today_of
 from stats.daily.sharing import absolute_url
@@ -24,6 +25,11 @@ def clock(ms: object, digits: int = 3) -> str:
 
 
 @register.filter
+def seconds(ms: int) -> str:
+    return f"{ms / 1000:,.3f}"
+
+
+@register.filter
 def percent(share: object) -> str:
     return f"{share:.0%}" if isinstance(share, float) else NOTHING
 
@@ -32,6 +38,12 @@ def percent(share: object) -> str:
 def three_bv(game: Game) -> str:
     """Write the 3BV, after the solved part if the game was not won. Ask `sight` first."""
     return str(game.three_bv) if game.won else f"{game.solved_three_bv}/{game.three_bv}"
+
+
+@register.filter
+def estimated_time(game: Game) -> str:
+    """Only to a tenth, since it is a guess. Ask `sight` first."""
+    return clock(estimated_ms(game), 1)
 
 
 @register.filter

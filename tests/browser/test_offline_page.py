@@ -124,6 +124,7 @@ def test_the_server_reads_records_and_addresses_as_the_offline_page_does(new_pag
         assert {tuple(place) for place in end["exploded"]} == field.exploded
         assert {tuple(place) for place in end["wrong"]} == field.wrong_beacons
         assert end["three_bv"] == {"total": field.board.three_bv, "solved": field.solved_three_bv}
+        assert end["no_flags"] == play.no_flags
         assert play.hints <= 3
         assert end["time_ms"] < 900 * play.number
     assert {game["end"]["status"] for game in games} == {"won", "lost", "abandoned"}

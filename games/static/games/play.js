@@ -16,3 +16,4 @@ addEventListener("table:error", ({ detail: { code, message, mines } }) => {
 });
 
 addEventListener("table:snapshot", () => document.getElementById("unfinished-refresh")?.remove());
+addEventListener("table:snapshot", () => import("../stats/tonight.js"), { once: true });

@@ -28,6 +28,7 @@ function ending({ record, play }) {
     hints: play.hints,
     clicks: play.clicks,
     three_bv: play.threeBv(),
+    no_flags: play.status === "won" && !play.everFlagged,
   };
 }
 

@@ -27,6 +27,7 @@ export class Playthrough {
   hints = 0;
   clicks = 0;
   exploded = [];
+  everFlagged = false;
   #runningMs = 0;
   #under;
 
@@ -85,6 +86,7 @@ export class Playthrough {
     for (const [index, cell] of changes) {
       if (cell === MINE) this.exploded.push(index);
       else cells[index] = cell;
+      this.everFlagged ||= cell === BEACON;
     }
     if (this.exploded.length > 0) this.status = "lost";
     else if (cells.filter(isOpen).length === cells.length - mines) this.status = "won";

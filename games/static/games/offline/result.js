@@ -4,16 +4,22 @@ import { formatTime } from "../clock.js";
 
 const HEADINGS = { won: "Field cleared", lost: "Mine hit", abandoned: "Unfinished" };
 
-export function resultCard({ status, time_ms, hints, clicks, three_bv: { total, solved } }, saved) {
+export function resultCard({ status, time_ms, hints, clicks, three_bv, no_flags }, saved) {
+  const { total, solved } = three_bv;
   const card = document.getElementById("result-card").content.firstElementChild.cloneNode(true);
   const won = status === "won";
   const texts = {
     heading: HEADINGS[status],
     clean: won && hints === 0,
     hints: won && hints > 0 && `${hints} hint${hints === 1 ? "" : "s"}`,
+    noFlags: no_flags,
+    win: won,
+    loss: !won,
     time: formatTime(time_ms, 3),
     saved,
-    threeBv: won ? `${total}` : `${solved}/${total}`,
+    threeBv: `${total}`,
+    solved: `${solved}`,
+    estimate: time_ms && solved ? formatTime(Math.round((time_ms * total) / solved), 1) : "–",
     speed: time_ms ? ((1000 * solved) / time_ms).toFixed(2) : "–",
     clicks: `${clicks}`,
     efficiency: `${Math.round((100 * solved) / clicks)}%`,
@@ -25,5 +31,6 @@ export function resultCard({ status, time_ms, hints, clicks, three_bv: { total, 
   }
   card.dataset.outcome = status;
   card.classList.toggle("lit", won);
+  card.querySelector(".figures").classList.toggle("compact", !won);
   return card;
 }

@@ -1,0 +1,1 @@
+"""The figures beside the front page's board."""
