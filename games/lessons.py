@@ -108,7 +108,7 @@ _LESSONS = (
             Step(
                 "A number counts the mines in the eight cells around it. The highlighted 1 touches"
                 " only one closed cell, so that is its mine. Set a beacon on it: right click, long"
-                " press, or F.",
+                " press, or F unless you have changed that key.",
                 numbers=((2, 1),),
                 mines=((3, 2),),
             ),

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from accounts.models import Player
+from accounts.preferences.keys import DEFAULT_KEYS
 from accounts.visitors import player_of
 
 
@@ -21,6 +22,17 @@ class Preferences:
     hide_clock: bool = False
     hard_layout: Literal["auto", "upright", "sideways"] = "auto"
     tap_to_zoom: bool = True
+    skin: Literal["stone", "classic"] = "stone"
+    niches: Literal["auto", "on", "off"] = "auto"  # Stone has them, and Classic does not.
+    focus_mode: bool = False
+    tenths: bool = False
+    quick_restart: bool = True
+    keys: str = DEFAULT_KEYS
+
+    @property
+    def needs_extras(self) -> bool:
+        """Whether a board needs the files in `games/settings/`, which a first load leaves out."""
+        return self.skin == "classic" or self.focus_mode or self.keys != DEFAULT_KEYS
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -101,9 +101,11 @@ def preferences(request: HttpRequest, fields: Message) -> HttpResponse:
     """Only what was changed is sent, so that what another device has saved meanwhile stays."""
     defaults = Preferences().as_dict()
     sent = {name: fields[name] for name in defaults if name in fields}
-    form = PreferencesForm(defaults | sent)
+    form = PreferencesForm(defaults | sent, saved=Preferences())
     for name, value in sent.items():
         if type(value) is not type(defaults[name]) or name in form.errors:
-            raise Refusal("malformed", f"{name} cannot be {quoted(value)}.")
+            reasons = map(str, form[name].errors)
+            raise Refusal("malformed", " ".join([f"{name} cannot be {quoted(value)}.", *reasons]))
+    changes = {name: form.cleaned_data[name] for name in sent}
     _player(request)
-    return JsonResponse(save_preferences(visitor=visitor_of(request), changes=sent).as_dict())
+    return JsonResponse(save_preferences(visitor=visitor_of(request), changes=changes).as_dict())

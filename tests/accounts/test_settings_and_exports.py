@@ -9,12 +9,13 @@ from accounts.auth import credentials
 from accounts.models import Player
 from accounts.preferences import Preferences, preferences_of
 from accounts.preferences.forms import PreferencesForm
+from accounts.preferences.keys import DEFAULT_KEYS
 from tests.accounts.support import make_user, play_as_guest, sign_in, text
 
 pytestmark = pytest.mark.django_db
 
 SETTINGS = "/accounts/settings/"
-ALL_CHANGED = {
+OF_THE_RELEASE = {
     "question_marks": True,
     "theme": "dark",
     "cell_size": 40,
@@ -25,6 +26,15 @@ ALL_CHANGED = {
     "hard_layout": "upright",
     "tap_to_zoom": False,
 }
+ADDED_SINCE = {
+    "skin": "classic",
+    "niches": "on",
+    "focus_mode": True,
+    "tenths": True,
+    "quick_restart": False,
+    "keys": "mark:g chord:space hint::",
+}
+ALL_CHANGED = OF_THE_RELEASE | ADDED_SINCE
 
 
 def shown(client):
@@ -32,7 +42,8 @@ def shown(client):
 
 
 def test_the_page_offers_every_preference():
-    offered = [field.name for fields in PreferencesForm().sections().values() for field in fields]
+    form = PreferencesForm(saved=Preferences())
+    offered = [field.name for fields in form.sections().values() for field in fields]
     assert sorted(offered) == sorted(Preferences().as_dict())
 
 
@@ -42,6 +53,51 @@ def test_a_guest_saves_settings_and_returns_to_the_game(client):
     assert Player.objects.get().is_guest
     client.post(SETTINGS, {"defaults": ""})
     assert shown(client) == Preferences().as_dict()
+
+
+def test_a_request_written_for_the_release_leaves_later_settings_alone(client):
+    client.post(SETTINGS, OF_THE_RELEASE)
+    assert shown(client) == Preferences().as_dict() | OF_THE_RELEASE
+    client.post(SETTINGS, ALL_CHANGED)
+    client.post(SETTINGS, OF_THE_RELEASE | {"theme": "light"})
+    assert shown(client) == ALL_CHANGED | {"theme": "light"}
+
+
+def test_todays_form_turns_off_the_boxes_that_it_leaves_out(client):
+    client.post(SETTINGS, ALL_CHANGED | {"quick_restart": True})
+    client.post(SETTINGS, OF_THE_RELEASE | {"skin": "classic"})
+    assert shown(client) == ALL_CHANGED | {"focus_mode": False, "tenths": False}
+
+
+def test_a_guests_settings_go_along_into_an_account_and_its_export(client):
+    make_user("Ana")
+    client.post(SETTINGS, ALL_CHANGED)
+    sign_in(client, "Ana")
+    assert client.get("/accounts/export/data.json").json()["preferences"] == ALL_CHANGED
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [(" Hint:J\r\nMARK:f mark:F ", "mark:f hint:j"), ("", DEFAULT_KEYS), (DEFAULT_KEYS,) * 2],
+)
+def test_keys_are_stored_in_one_spelling(client, written, stored):
+    client.post(SETTINGS, ALL_CHANGED | {"keys": written})
+    assert shown(client)["keys"] == stored
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ("chord:c hint:C", "C cannot be both “Chord” and “Hint”."),
+        ("fly:x", "“fly” is not one of the actions"),
+        ("hint:tab", "“Hint” cannot have the key “tab”."),
+        ("hint", "“Hint” cannot have the key “”."),
+        ("hint:h " * 200, "at most 1000 characters"),
+    ],
+)
+def test_keys_that_cannot_work_are_named_and_nothing_is_saved(client, keys, reason):
+    assert reason in text(client.post(SETTINGS, ALL_CHANGED | {"keys": keys}))
+    assert not Player.objects.exists()
 
 
 def test_settings_follow_the_account_to_another_device(as_ana, client):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers.accessibility import assert_accessible
 from tests.browser.helpers.pages import next_frame
 from tests.browser.helpers.table import (
+    PIXEL,
     cell,
     click,
     expect_cell,
@@ -16,11 +17,6 @@ from tests.browser.helpers.table import (
 )
 from tests.support.waiting import wait_until
 
-PIXEL = """([x, y]) => {
-  const canvas = document.querySelector(".board canvas");
-  const side = canvas.width / document.querySelector("[role=row]").children.length;
-  return [...canvas.getContext("2d").getImageData(x * side, y * side, 1, 1).data].slice(0, 3);
-}"""
 ON_THE_BOARD = """async (call) => {
   const { tableOf } = await import(document.querySelector("script[src$='/table.js']").src);
   for (const [method, ...values] of call) tableOf().board[method](...values);

@@ -1,11 +1,5 @@
 // Small comforts for the account pages, all of which work without them.
 
-for (const choice of document.querySelectorAll('.settings [name="theme"]')) {
-  choice.addEventListener("change", () => {
-    document.documentElement.dataset.theme = choice.value;
-  });
-}
-
 // Browsers offer the clipboard only to secure pages.
 for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy]") : []) {
   button.hidden = false;

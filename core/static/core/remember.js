@@ -17,9 +17,13 @@ function remember() {
     if (!key.endsWith(":preferences")) localStorage.setItem(key.replace("guest", owner), value);
   }
   // This page was drawn before the server heard of these. The board has not read them yet.
-  const current = { ...preferences, ...read(`offline:${owner}:preferences`) };
+  const unsent = read(`offline:${owner}:preferences`);
+  const current = { ...preferences, ...unsent };
   document.getElementById("preferences")?.replaceChildren(JSON.stringify(current));
-  document.documentElement.dataset.theme = current.theme;
+  const look = document.documentElement.dataset;
+  Object.assign(look, { theme: current.theme, skin: current.skin });
+  // A Classic board is invisible until its skin has loaded.
+  if (unsent) import("../games/settings/apply.js").catch(() => delete look.skin);
   // If storage is full, nobody is better than the wrong owner.
   if (read("offline")?.owner !== owner) localStorage.removeItem("offline");
   localStorage.setItem("offline", JSON.stringify({ owner, preferences }));

@@ -2,10 +2,10 @@
 
 const ONLY_ATTEMPT = "Only this attempt at today’s board can rank. Restarting gives it up.";
 const HINT_COSTS_RANK = "With a hint this attempt cannot rank, and no later one can either.";
-const PRESS_AGAIN = "Press N again to give this game up.";
+const NO_SETTINGS = "The settings could not be loaded. Reload the page once you are online.";
 
 export function createActions(table) {
-  const { config, state, link, board, panel, toolbar, attention, unfinished } = table;
+  const { config, preferences, state, link, board, panel, toolbar, attention, unfinished } = table;
   const { start, deal, emit } = table;
   let tapMode = "dig";
 
@@ -56,14 +56,24 @@ export function createActions(table) {
     takeHint();
   }
 
+  /** They are no part of a first load. */
+  function withSettings(use) {
+    import("./settings/dialog.js").then(use).catch(() => panel.say(NO_SETTINGS, { tone: "bad" }));
+  }
+
+  function setFocusMode(focus_mode) {
+    withSettings(({ savePreferences }) => savePreferences({ focus_mode }));
+  }
+
   return {
     restart,
     /** On a page with a board of its own, a new field is on another page. */
     new: () => (config.newField ? location.assign(config.newField) : restart()),
     /** N lies between the game's keys, so one stray press gives nothing up. */
-    restartByLetter() {
-      const stray = state.isPlaying() && !state.isOnlyAttempt() && !panel.isSaying(PRESS_AGAIN);
-      if (stray && canRestart()) ask(PRESS_AGAIN, "Give it up", dealAgain);
+    "restart-twice"(key) {
+      const question = `Press ${key[0].toUpperCase()}${key.slice(1)} again to give this game up.`;
+      const stray = state.isPlaying() && !state.isOnlyAttempt() && !panel.isSaying(question);
+      if (stray && canRestart()) ask(question, "Give it up", dealAgain);
       else restart();
     },
     same() {
@@ -96,6 +106,9 @@ export function createActions(table) {
     beacon: () => setTapMode("beacon"),
     mode: () => setTapMode(tapMode === "dig" ? "beacon" : "dig"),
     zoom: board.toggleZoom,
+    focus: () => setFocusMode(!preferences.focus_mode),
+    settings: () => withSettings(({ openSettings }) => openSettings()),
+    rebind: () => withSettings(({ openKeyEditor }) => openKeyEditor()),
     keys() {
       panel.parts.keys.showModal();
       attention.look();

@@ -32,11 +32,20 @@ export function pagePreferences() {
   return JSON.parse(document.getElementById("preferences").textContent);
 }
 
+/** The page's settings with these overrides, kept up to date. `onChange` follows each change. */
+export function livePreferences(overrides, onChange, signal) {
+  const preferences = {};
+  const read = () => Object.assign(preferences, pagePreferences(), overrides);
+  addEventListener("preferences:change", () => onChange(read()), { signal });
+  return read();
+}
+
 export function createBoard(element, config) {
   const { onMove, onHover, onDraw, label = "Minefield" } = config;
-  const preferences = { ...pagePreferences(), ...config.preferences };
   const lifetime = new AbortController();
   const { signal } = lifetime;
+  const refit = () => viewport.fit(field);
+  const preferences = livePreferences(config.preferences, refit, signal);
   const surface = new Surface(element, label);
   const notes = new Notes();
   const voice = make("p", "visually-hidden", { "aria-live": "polite", "aria-atomic": "true" });
@@ -274,7 +283,7 @@ export function createBoard(element, config) {
   reset(config);
   listenToMouse(surface, hand, signal);
   listenToTouch(surface, viewport, hand, preferences, signal);
-  listenToKeys(surface, hand, signal);
+  listenToKeys(surface, hand, preferences, signal);
   surface.grid.addEventListener("focus", showCursorToKeys, { signal });
 
   return {
@@ -306,7 +315,7 @@ export function createBoard(element, config) {
       const { left, top, width, height } = surface.slots[cursor].element.getBoundingClientRect();
       viewport.zoomIn(left + width / 2, top + height / 2);
     },
-    refit: () => viewport.fit(field),
+    refit,
     focus: () => surface.grid.focus({ preventScroll: true }),
     destroy() {
       lifetime.abort();

@@ -11,7 +11,7 @@ export function formatTime(ms, decimals = 0) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded((ms / 1000) % 60)}${fraction}`;
 }
 
-export function createClock(element) {
+export function createClock(element, preferences) {
   let base = 0;
   let since = null;
   let timer = 0;
@@ -20,11 +20,13 @@ export function createClock(element) {
 
   function tick() {
     clearTimeout(timer);
-    element.textContent = formatTime(now());
-    if (since !== null) timer = setTimeout(tick, 1000 - (now() % 1000));
+    const step = preferences.tenths ? 100 : 1000;
+    element.textContent = formatTime(now(), preferences.tenths ? 1 : 0);
+    if (since !== null) timer = setTimeout(tick, step - (now() % step));
   }
 
   return {
+    tick,
     run(ms = now()) {
       if (since !== null && Math.abs(ms - now()) < TOLERANCE_MS) return;
       [base, since] = [ms, performance.now()];

@@ -1,12 +1,42 @@
 // A table's buttons and the keys that stand for them.
 
-import { letterOf } from "./keys.js";
+import { actionOf, keyOf } from "./keys.js";
 
-// Letters work only while the focus is on the table, so that dictation sets nothing off.
-const LETTERS = { n: "restartByLetter", h: "hint", p: "pause", m: "mode", z: "zoom" };
-const ANYWHERE = { F2: "restart", "?": "keys", "؟": "keys" };
+const KEYED = ["restart", "restart-twice", "hint", "pause", "mode", "zoom", "focus", "keys"];
+// Other keys work only while the focus is on the table, so that dictation sets nothing off.
+const ANYWHERE = /^(f\d|\?)$/;
+const CONTROLS = "button, a, summary";
+const MIDDLE = 1;
+// Nobody answers a loss sooner than this.
+const REACTION_MS = 200;
+// Presses this close together are one run.
+const RUN_MS = 450;
 
-export function listenToControls(root, actions, board, signal) {
+export function listenToControls(root, actions, { config, preferences, state, board }, signal) {
+  let endedAt = 0;
+  // The last press of a key, and of a mouse button, that was part of the play.
+  const playedAt = { keydown: -RUN_MS, mousedown: -RUN_MS };
+  let restartedAt = -RUN_MS;
+
+  /** Space or a middle click restarts after a loss, unless it goes on from the play before it. */
+  function restartQuickly(event) {
+    const { type, target, timeStamp: at } = event;
+    const isKey = type === "keydown";
+    const asks = isKey ? event.key === " " : event.button === MIDDLE;
+    const isLost = state.status() === "lost" && config.start && !state.isSpectator();
+    if (!isLost || event.repeat || at - playedAt[type] < RUN_MS) playedAt[type] = at;
+    const isOurs = root.contains(target) || (isKey && target.matches("body, main"));
+    if (!asks || !isOurs || !preferences.quick_restart) return;
+    if (target.closest(`${CONTROLS}, input, select, textarea, dialog`)) return;
+    // The second half of a double press would open a cell of the new field.
+    if (!isLost && at - restartedAt > REACTION_MS) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (playedAt[type] === at || at - endedAt < REACTION_MS) return;
+    restartedAt = at;
+    actions.restart();
+  }
+
   function click(event) {
     // An answered question takes its button away, and the focus would go with it.
     if (event.target.matches("[data-part=offer], [data-part=cancel]")) board.focus();
@@ -20,15 +50,25 @@ export function listenToControls(root, actions, board, signal) {
   }
 
   function press(event) {
-    const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const { target } = event;
+    const key = keyOf(event);
+    if (event.repeat || (/^(space|enter)$/.test(key) && target.closest(CONTROLS))) return;
     if (target.closest("input, select, textarea") || document.querySelector("dialog:modal")) return;
-    const name = ANYWHERE[key] ?? (root.contains(target) && LETTERS[letterOf(event)]);
-    if (!name) return;
+    if (key === "escape" && root.classList.contains("focused")) return actions.focus();
+    const name = actionOf(event, preferences);
+    if (!KEYED.includes(name) || !(ANYWHERE.test(key) || root.contains(target))) return;
     event.preventDefault();
-    actions[name]();
+    actions[name](key);
   }
 
+  function noteEnd({ timeStamp }) {
+    endedAt = timeStamp;
+  }
+
+  for (const type of ["keydown", "mousedown"]) {
+    document.addEventListener(type, restartQuickly, { capture: true, signal });
+  }
+  root.addEventListener("table:end", noteEnd, { signal });
   root.addEventListener("click", click, { signal });
   document.addEventListener("keydown", press, { signal });
 }

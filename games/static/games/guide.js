@@ -1,8 +1,8 @@
 // The guide's lessons. The server replays each lesson's moves with the real engine and solver.
 
-import { createBoard } from "./board.js";
+import { createBoard, pagePreferences } from "./board.js";
 import { differences } from "./field.js";
-import { letterOf } from "./keys.js";
+import { actionOf } from "./keys.js";
 
 const CELL_PX = 46;
 const UNREACHABLE = "The site cannot be reached just now. Try that move again.";
@@ -15,6 +15,8 @@ function teach(section) {
   let state = opening;
   let moves = [];
   let answered = 0;
+  // The element's own text may be in another skin's words.
+  let said = opening.text;
 
   const board = createBoard(part("board"), {
     ...opening,
@@ -32,7 +34,8 @@ function teach(section) {
     const { hint, numbers, text, done } = state;
     board.highlight(hint ? { ...hint, safe: [hint.cell] } : { numbers });
     const words = hint ? `${hint.text}\n${text}` : text;
-    if (part("text").textContent !== words) part("text").textContent = words;
+    if (said !== words) part("text").textContent = words;
+    said = words;
     part("done").hidden = !done;
     section.classList.toggle("lit", done);
   }
@@ -48,7 +51,8 @@ function teach(section) {
     if (moves !== asked) return;
     if (answer.error) {
       moves = moves.slice(0, answered);
-      part("text").textContent = answer.error;
+      said = answer.error;
+      part("text").textContent = said;
     } else {
       answered = moves.length;
       board.apply({ ...move, cells: differences(answer.view, state.view), end: answer.end });
@@ -59,8 +63,7 @@ function teach(section) {
 
   part("hint").addEventListener("click", () => play({ type: "hint" }));
   part("board").addEventListener("keydown", (event) => {
-    const { ctrlKey, metaKey, repeat } = event;
-    if (letterOf(event) === "h" && !ctrlKey && !metaKey && !repeat) play({ type: "hint" });
+    if (actionOf(event, pagePreferences()) === "hint" && !event.repeat) play({ type: "hint" });
   });
   part("again").addEventListener("click", () => {
     [moves, answered] = [[], 0];

@@ -1,7 +1,8 @@
 // The keys that act on the cell under the cursor. Those for the whole game are the table's.
 
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const ACTIONS = { " ": "enter", Enter: "enter", d: "dig", f: "mark", b: "mark", c: "chord" };
+const STEPS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+const GESTURES = ["enter", "dig", "mark", "chord"];
+const SPELLINGS = { " ": "space", "؟": "?" };
 const STRIDE = 5;
 
 /** The key's Latin letter, or "". On a layout in another script, that is the one at its place. */
@@ -10,10 +11,24 @@ export function letterOf({ key = "", code = "" }) {
   return code.match(/^Key([A-Z])$/)?.[1].toLowerCase() ?? "";
 }
 
-function destination({ key, shiftKey, ctrlKey }, { column, row }, { columns, rows }) {
-  if (key in STEPS) {
+/** The key's name in the bindings, which accounts/preferences/keys.py describes. */
+export const keyOf = (event) => letterOf(event) || SPELLINGS[event.key] || event.key?.toLowerCase();
+
+/** The action that the player has bound this press to, if any. */
+export function actionOf(event, { keys }) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const ending = `:${keyOf(event)}`;
+  return keys
+    .split(" ")
+    .find((pair) => pair.endsWith(ending))
+    ?.split(":")[0];
+}
+
+function destination({ key, shiftKey, ctrlKey }, action, { column, row }, { columns, rows }) {
+  const step = STEPS[key.startsWith("Arrow") ? key.slice(5).toLowerCase() : action];
+  if (step) {
     const stride = shiftKey ? STRIDE : 1;
-    return [column + STEPS[key][0] * stride, row + STEPS[key][1] * stride];
+    return [column + step[0] * stride, row + step[1] * stride];
   }
   return {
     Home: [0, ctrlKey ? 0 : row],
@@ -25,12 +40,14 @@ function destination({ key, shiftKey, ctrlKey }, { column, row }, { columns, row
 
 const clamp = (value, count) => Math.min(Math.max(value, 0), count - 1);
 
-export function listenToKeys(surface, hand, signal) {
+export function listenToKeys(surface, hand, preferences, signal) {
   function down(event) {
     if (event.altKey || event.metaKey) return;
-    const target = destination(event, surface.slots[hand.cursor], surface);
-    const action = event.ctrlKey ? null : ACTIONS[letterOf(event) || event.key];
-    if (!target && !action) return;
+    const action = actionOf(event, preferences);
+    const target = destination(event, action, surface.slots[hand.cursor], surface);
+    // With no action, Space would scroll the board out of sight.
+    if (event.key === " ") event.preventDefault();
+    if (!target && !GESTURES.includes(action)) return;
     event.preventDefault();
     if (target) {
       const [column, row] = target;

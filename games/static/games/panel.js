@@ -9,6 +9,8 @@ const SHORT_WINDOW_PX = 480;
 // A table that starts further down the page than this is sized as if scrolled up to here.
 const LOWEST_TOP_PX = 260;
 const STATE_LINE_PX = 32;
+// The slab's rim, and the side's height in settings/focus.css.
+const FOCUS_FOOT_PX = 130;
 
 export async function copyText(button) {
   const text = button.dataset.copy;
@@ -133,7 +135,8 @@ export function createPanel(root, mayFloat) {
     room() {
       const { clientHeight } = document.documentElement;
       const short = clientHeight < SHORT_WINDOW_PX && root.clientWidth > clientHeight;
-      const wide = short || root.clientWidth >= SIDE_BY_SIDE_PX;
+      const focused = root.classList.contains("focused");
+      const wide = short || (!focused && root.clientWidth >= SIDE_BY_SIDE_PX);
       const turned = short && root.dataset.status && !root.classList.contains("short");
       // On its side a phone has room for the slab alone.
       if (turned) requestAnimationFrame(() => parts.slab.scrollIntoView());
@@ -143,6 +146,7 @@ export function createPanel(root, mayFloat) {
       const gap = Number.parseFloat(getComputedStyle(root).columnGap) || 0;
       const width = root.clientWidth - rim - (wide ? parts.side.offsetWidth + gap : 0);
       if (short) return { width, height: clientHeight - parts.head.offsetHeight - 2 * rim };
+      if (focused) return { width, height: clientHeight - parts.head.offsetHeight - FOCUS_FOOT_PX };
       const top = Math.min(parts.stage.getBoundingClientRect().top + scrollY, LOWEST_TOP_PX);
       const below = wide ? 2 * rim : parts.tools.offsetHeight + STATE_LINE_PX + rim;
       return { width, height: clientHeight - top - below };

@@ -2,7 +2,7 @@
 // Restyling hundreds of elements would not fit a cascade into one frame; stamping tiles does.
 
 import { BEACON, CLOSED } from "./rules.js";
-import { tileSet } from "./tiles.js";
+import { SKINS, tileSet } from "./tiles.js";
 
 // The largest canvas that Safari on a phone will draw.
 const MOST_PIXELS = 16_000_000;
@@ -58,6 +58,7 @@ export class Surface {
     this.sheet.append(this.#canvas, this.grid, this.#effects);
     this.box.append(this.sheet);
     element.classList.add("board");
+    element.toggleAttribute("data-words", true);
     element.replaceChildren(this.box);
   }
 
@@ -108,14 +109,17 @@ export class Surface {
   }
 
   /** Size the cells to a whole number of device pixels, at most `size` CSS pixels. */
-  dress(size, dark) {
+  dress(size, dark, { skin, niches }) {
     const wanted = Math.floor(size * devicePixelRatio);
-    const look = `${wanted} ${devicePixelRatio} ${dark}`;
+    // Until a skin has loaded, board.css hides the board.
+    const drawn = skin in SKINS ? skin : "stone";
+    const withNiches = niches === "auto" ? drawn === "stone" : niches === "on";
+    const look = `${wanted} ${devicePixelRatio} ${dark} ${drawn} ${withNiches}`;
     if (look === this.#look) return;
     this.#look = look;
     this.size = wanted / devicePixelRatio;
     this.pixels = Math.min(wanted, Math.floor(Math.sqrt(MOST_PIXELS / this.slots.length)));
-    this.tile = tileSet(this.pixels, dark, this.#copies);
+    this.tile = tileSet(SKINS[drawn], this.pixels, { dark, withNiches }, this.#copies);
     this.#canvas.width = this.columns * this.pixels;
     this.#canvas.height = this.rows * this.pixels;
     this.#pen.imageSmoothingEnabled = false;

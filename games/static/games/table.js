@@ -2,7 +2,7 @@
 
 import { createActions } from "./actions.js";
 import { watchAttention } from "./attention.js";
-import { createBoard, pagePreferences } from "./board.js";
+import { createBoard, livePreferences } from "./board.js";
 import { createClock } from "./clock.js";
 import { connect } from "./connection.js";
 import { listenToControls } from "./controls.js";
@@ -24,10 +24,10 @@ const DEFAULTS = { firstClick: true, hints: true, pause: true, result: true, flo
 export function createTable(root, initial, connectTo = connect) {
   const config = { ...DEFAULTS, ...initial };
   config.firstClick &&= Boolean(config.start);
-  const preferences = pagePreferences();
   const lifetime = new AbortController();
-  const panel = createPanel(root, () => config.floatAtEnd || state.phase !== "ended");
-  const clock = createClock(panel.parts.clock);
+  const preferences = livePreferences({}, followPreferences, lifetime.signal);
+  const panel = createPanel(root, mayFloat);
+  const clock = createClock(panel.parts.clock, preferences);
 
   const linkStatus = createLinkStatus(root, panel, render);
   const link = connectTo({
@@ -64,6 +64,21 @@ export function createTable(root, initial, connectTo = connect) {
     root.dispatchEvent(new CustomEvent(`table:${name}`, { bubbles: true, detail }));
   }
 
+  function mayFloat() {
+    return state.phase !== "ended" || (config.floatAtEnd && !preferences.focus_mode);
+  }
+
+  function followPreferences() {
+    clock.tick();
+    render();
+  }
+
+  /** A room's page is needed before and after its game, and a spectator's throughout. */
+  function mayFocus() {
+    const isOver = state.phase === "ended" || root.closest("[data-racing=false]");
+    return !state.isSpectator() && Boolean(config.start || !isOver);
+  }
+
   function render() {
     const { phase, game } = state;
     const { trouble } = linkStatus;
@@ -78,7 +93,12 @@ export function createTable(root, initial, connectTo = connect) {
     else if (phase === "playing") clock.run();
     const status = state.status();
     update(root.dataset, { status, game: link.game ?? "", pending: link.pending.length });
-    toolbar.render();
+    const focused = preferences.focus_mode && mayFocus();
+    const refocused = focused !== root.classList.contains("focused");
+    root.classList.toggle("focused", focused);
+    document.documentElement.classList.toggle("focus-page", focused);
+    toolbar.render(focused, mayFocus());
+    if (refocused) board.refit();
   }
 
   function clear(phase) {
@@ -141,7 +161,7 @@ export function createTable(root, initial, connectTo = connect) {
     emit("error", error);
   }
 
-  listenToControls(root, actions, board, lifetime.signal);
+  listenToControls(root, actions, table, lifetime.signal);
   const watched = typeof config.watch === "string" ? config.watch : config.game;
   if (watched) follow(watched, config.watch ? "watch" : "join");
   else render();

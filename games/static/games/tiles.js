@@ -1,4 +1,4 @@
-// The artwork. Every tile is drawn for the screen's own pixels, so it is crisp at any density.
+// The Stone skin. Every tile is drawn for the screen's own pixels, so it is crisp at any density.
 
 const LIGHT = {
   mortar: "#2c3b45",
@@ -24,27 +24,27 @@ const DARK = {
 // How many niches stand in each row beside the digits 1 to 8. No two outlines are alike.
 const NICHES = [[1], [1, 1], [1, 2], [2, 2], [2, 1, 2], [2, 2, 2], [1, 2, 2, 2], [2, 2, 2, 2]];
 
-function polygon(pen, colour, points) {
+export function polygon(pen, colour, points) {
   pen.fillStyle = colour;
   pen.beginPath();
   for (let at = 0; at < points.length; at += 2) pen.lineTo(points[at], points[at + 1]);
   pen.fill();
 }
 
-function box(pen, colour, x, y, width, height = width) {
+export function box(pen, colour, x, y, width, height = width) {
   pen.fillStyle = colour;
   pen.fillRect(x, y, width, height);
 }
 
-function disc(pen, colour, x, y, radius) {
+export function disc(pen, colour, x, y, radius) {
   pen.fillStyle = colour;
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.fill();
 }
 
-function glyph(pen, colour, text, x, size) {
-  pen.font = `700 ${size * 0.72}px ${getComputedStyle(document.body).fontFamily}`;
+export function glyph(pen, colour, text, x, size, scale = 0.72) {
+  pen.font = `700 ${size * scale}px ${getComputedStyle(document.body).fontFamily}`;
   pen.textAlign = "center";
   pen.fillStyle = colour;
   pen.fillText(text, x, Math.round((size + pen.measureText("8").actualBoundingBoxAscent) / 2));
@@ -58,7 +58,7 @@ function halo(pen, colour, size, y) {
   box(pen, light, 0, 0, size);
 }
 
-const hairline = (size) => Math.max(1, Math.round(size / 36));
+export const hairline = (size) => Math.max(1, Math.round(size / 36));
 
 function block(pen, size, palette, face) {
   const far = size - hairline(size);
@@ -87,10 +87,10 @@ function floor(pen, size, palette, colour = palette.floor) {
   box(pen, colour, 0, 0, size - hairline(size));
 }
 
-function number(pen, size, palette, count) {
-  floor(pen, size, palette);
+export function digit(pen, size, palette, count, withNiches, scale) {
   if (count === 0) return;
   const colour = palette.digits[count - 1];
+  if (!withNiches) return glyph(pen, colour, String(count), size / 2, size, scale);
   glyph(pen, colour, String(count), size * 0.38, size);
   const side = Math.max(1, Math.round(size * 0.085));
   const step = side + Math.max(1, Math.round(size * 0.04));
@@ -138,14 +138,16 @@ function crossOut(pen) {
   }
 }
 
-function draw(pen, size, palette, name) {
-  const [kind, variant] = name;
+export const seatColour = (seat) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--seat-${seat}`).trim();
+
+function stone(pen, size, [kind, variant], { dark, withNiches }) {
+  const palette = dark ? DARK : LIGHT;
   if (kind === "#") {
     block(pen, size, palette, palette.faces[variant]);
     chisel(pen, size, Number(variant));
   } else if (kind === "F") {
-    const seat = getComputedStyle(document.documentElement).getPropertyValue(`--seat-${variant}`);
-    beacon(pen, size, palette, seat.trim());
+    beacon(pen, size, palette, seatColour(variant));
   } else if (kind === "?") {
     block(pen, size, palette, palette.faces[1]);
     glyph(pen, "#ffffff", "?", size * 0.48, size);
@@ -163,9 +165,13 @@ function draw(pen, size, palette, name) {
     beacon(pen, size, palette, "#8d9aa3");
     crossOut(pen);
   } else {
-    number(pen, size, palette, Number(kind));
+    floor(pen, size, palette);
+    digit(pen, size, palette, Number(kind), withNiches);
   }
 }
+
+/** What draws a tile in each skin. settings/apply.js adds Classic. */
+export const SKINS = { stone };
 
 /**
  * Return a function from a tile's name to its bitmap or its pixels, `size` device pixels square.
@@ -173,13 +179,13 @@ function draw(pen, size, palette, name) {
  * Names are a cell's character, with the stone (`#0`–`#2`) or seat (`F0`–`F7`) after it, and `_`
  * for a pressed block.
  */
-export function tileSet(size, dark, asPixels) {
+export function tileSet(draw, size, look, asPixels) {
   const made = new Map();
   return (name) => {
     if (!made.has(name)) {
       const canvas = new OffscreenCanvas(size, size);
       const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: asPixels });
-      draw(pen, size, dark ? DARK : LIGHT, name);
+      draw(pen, size, name, look);
       made.set(
         name,
         asPixels ? pen.getImageData(0, 0, size, size) : canvas.transferToImageBitmap(),

@@ -8,7 +8,7 @@ export function createToolbar({ config, preferences, state, panel }) {
   const { parts } = panel;
 
   return {
-    render() {
+    render(focused, mayFocus) {
       const { phase, game } = state;
       const spectating = state.isSpectator();
       const unstarted = phase === "ready" && !config.firstClick;
@@ -24,6 +24,8 @@ export function createToolbar({ config, preferences, state, panel }) {
         "aria-disabled": !state.isPlaying(),
         "aria-pressed": state.isPlaying() && state.isStopped(),
       });
+      update(parts.focus, { hidden: !mayFocus });
+      panel.write("focusLabel", focused ? "Leave focus mode" : "Focus");
       panel.write("hints", state.hintsLeft() ?? "");
       panel.write("practice", game?.practice ? (config.practice ?? PRACTICE) : "");
       panel.write("viewers", game?.viewers ? `${game.viewers} watching` : "");

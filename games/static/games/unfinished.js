@@ -13,6 +13,7 @@ export function createUnfinished() {
   let givenUp = null;
 
   function warningIsInSight() {
+    if (document.querySelector(".table.focused")) return false;
     const box = warning()?.getBoundingClientRect();
     return box?.height > 0 && box.top >= 0 && box.bottom <= innerHeight;
   }

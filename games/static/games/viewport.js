@@ -67,7 +67,8 @@ export class Viewport {
     const wanted = this.#chosen ?? this.preferences.cell_size;
     this.size = Math.max(this.overview, Number(wanted) || 0);
     const theme = document.documentElement.dataset.theme;
-    this.surface.dress(this.size, theme === "dark" || (theme !== "light" && darkSystem.matches));
+    const dark = theme === "dark" || (theme !== "light" && darkSystem.matches);
+    this.surface.dress(this.size, dark, this.preferences);
     this.surface.box.style.maxHeight = `${this.height}px`;
     this.surface.box.classList.toggle("zoomed", this.zoomed);
     this.onChange();

@@ -4,7 +4,7 @@ import { createBoard } from "../games/board.js";
 import { formatTime } from "../games/clock.js";
 import { letterOf } from "../games/keys.js";
 import { isOpen } from "../games/rules.js";
-import { update } from "../games/surface.js";
+import { make, update } from "../games/surface.js";
 import { createMoments } from "./moments.js";
 import { createOdds } from "./odds.js";
 import { createPlayback } from "./playback.js";
@@ -141,7 +141,9 @@ function createPlayer(root) {
     const name = names[move?.seat];
     const caption = moment?.title ?? move?.caption ?? "Before the first click";
     parts.note.dataset.topic = (moment ?? move)?.topic ?? "";
-    parts.title.textContent = name ? `${caption} (${name})` : caption;
+    parts.title.textContent = caption;
+    // In a <bdi>, a name keeps its words in any skin.
+    if (name) parts.title.append(" (", Object.assign(make("bdi"), { textContent: name }), ")");
     parts.text.textContent = moment?.text ?? remarkOn(position);
     board.setCursor(pointedSeat, null);
     pointedSeat = move?.seat ?? 0;

@@ -14,6 +14,11 @@ READ_VIEW = """(board) => {
   }
   return rows.map((row) => row.join("")).join("\\n");
 }"""
+PIXEL = """([x, y]) => {
+  const canvas = document.querySelector(".board canvas");
+  const side = canvas.width / document.querySelector("[role=row]").children.length;
+  return [...canvas.getContext("2d").getImageData(x * side, y * side, 1, 1).data].slice(0, 3);
+}"""
 BOX_IF_SHOWN = """(selector) => {
   const found = document.querySelectorAll(selector);
   const box = found.length === 1 && found[0].getBoundingClientRect();

@@ -200,6 +200,8 @@ def test_settings_changed_offline_leave_the_others_alone(ada):
     save_preferences(visitor=Visitor(ada.user_id), changes={"sound": True})
     for wrong in ({"theme": "pink"}, {"cell_size": 3}, {"cell_size": "32"}, {"sound": "no"}):
         assert error_of(browser.upload(wrong, to="upload-preferences")) == (400, "malformed")
+    clash = browser.upload({"keys": "hint:c chord:c"}, to="upload-preferences")
+    assert "C cannot be both" in clash.json()["error"]["message"]
     answer = browser.upload({"theme": "dark", "cell_size": 32}, to="upload-preferences").json()
     ada.refresh_from_db()
     assert answer == ada.preferences

@@ -1,19 +1,24 @@
 // The offline page: the front page's chooser and table, with a referee in the browser.
 
 import { askedPath, askForBoard, firstQuery, showAddress, watchSite } from "../../core/offline.js";
+import { pagePreferences } from "../board.js";
+import { applyPreferences } from "../settings/apply.js";
+import { closeSettings, openSettings } from "../settings/dialog.js";
+import { labelKeys } from "../settings/key-names.js";
 import { createTable } from "../table.js";
 import { choose, queryOf } from "./choice.js";
 import { isTyping, onChoice, showChoice } from "./chooser.js";
 import { forgetLatest, runningRecord } from "./game.js";
 import { referee } from "./referee.js";
 import { resultCard } from "./result.js";
-import { onOwnerChange } from "./saved.js";
-import { loadSettings, onSettingsSaved, openSettings } from "./settings.js";
+import { onOwnerChange, rememberedPreferences } from "./saved.js";
 
 const PRACTICE = "Offline practice: it does not rank.";
 const DEALING = "Looking for a board that needs no guess…";
 const SLOW_DEAL_MS = 700;
 const LIMITS = JSON.parse(document.getElementById("limits").textContent);
+const DEFAULT_PREFERENCES = pagePreferences();
+const settingsLink = document.getElementById("open-settings");
 const stage = document.getElementById("stage");
 
 let table = null;
@@ -26,7 +31,13 @@ const choiceOf = ({ level, style, width, height, mines }) => {
   return { level, style, width, height, mines: mines.length };
 };
 
-/** A table reads its size and the settings once, so each change gets a new one. */
+/** The current owner's: those of the last online page, with what has been changed since. */
+function loadSettings() {
+  closeSettings();
+  applyPreferences({ ...DEFAULT_PREFERENCES, ...rememberedPreferences() });
+}
+
+/** A table reads its size once, so each board gets a new one. */
 function layTable(game) {
   const focused = stage.contains(document.activeElement);
   table?.destroy();
@@ -39,6 +50,7 @@ function layTable(game) {
   } else warning.remove();
   const config = { ...choice, start: choice, game, result: false, practice: PRACTICE };
   table = createTable(stage.querySelector(".table"), config, referee);
+  labelKeys(pagePreferences().keys);
   if (focused) table.board.focus();
 }
 
@@ -81,7 +93,10 @@ onChoice((query) => {
   askForBoard(query);
   show(query);
 });
-onSettingsSaved(() => layTable(table.game?.game));
+settingsLink.addEventListener("click", (event) => {
+  event.preventDefault();
+  openSettings();
+});
 onOwnerChange(() => {
   // It stops its game first, which makes that the latest again.
   table.destroy();
@@ -92,6 +107,6 @@ onOwnerChange(() => {
 
 loadSettings();
 show(firstQuery);
-if (askedPath === document.getElementById("open-settings").pathname) openSettings();
+if (askedPath === settingsLink.pathname) openSettings();
 const isIdle = () => status() === "ready" && !isTyping() && !document.querySelector("dialog:modal");
 stage.addEventListener("table:new", watchSite(isIdle));

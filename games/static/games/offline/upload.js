@@ -37,9 +37,10 @@ async function send(url, fields) {
   throw Object.assign(new Error(answer.error?.message), { code: answer.error?.code });
 }
 
-async function sendPreferences({ owner, preferencesUrl }) {
-  const changes = changedPreferences();
-  if (owner !== currentOwner() || !Object.keys(changes).length) return;
+/** `latest` is sent too, for a browser whose storage could not keep it. */
+export async function sendPreferences({ owner, preferencesUrl }, latest = null) {
+  const changes = { ...latest, ...(owner === currentOwner() && changedPreferences()) };
+  if (!Object.keys(changes).length) return;
   const answer = await send(preferencesUrl, { ...changes, owner });
   settlePreferences(owner, changes, answer.error ? null : answer);
 }
@@ -74,7 +75,7 @@ export async function upload(page, failures = 0) {
   if (busy) return;
   busy = true;
   // The settings page was drawn before these arrived, and its Save would undo them.
-  const form = document.querySelector("form.settings");
+  const form = document.querySelector("form.settings[method=post]");
   if (form && !failures && page.owner === currentOwner()) fillForm(form, changedPreferences());
   clearTimeout(retry);
   const run = () => sendAll(page, failures);
