@@ -8,6 +8,7 @@ its best time counts, since other work only ever adds to it.
 import argparse
 import json
 import os
+import re
 import sys
 import tempfile
 import time
@@ -61,8 +62,10 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
     from stats.leaderboards import bands, keys
     from stats.leaderboards.queries import PAGE_SIZE, place_of
     from stats.models import UNRANKED
+    from stats.profiles import history_views
     from stats.recording import store
 
+    history_views.WHOLE_READS_A_MINUTE = sys.maxsize  # One viewer asks far faster than a person.
     use(database)
     schema.migrate()
     script = Path(__file__).with_suffix(".sql").read_text()
@@ -98,6 +101,10 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
         "profile": "/players/player1/",
         "history": "/players/player1/games/",
         "history, filtered, old page": f"/players/player1/games/?outcome=won&before={old_game.pk}",
+        "history by 3BV/s": "/players/player1/games/?sort=speed",
+        "history by time, a later page": f"/players/player1/games/?sort=time&before={old_game.pk}",
+        "record steps": "/players/player1/records/",
+        "tonight": "/statistics/tonight/",
     }
 
 
@@ -105,7 +112,7 @@ def visit(client: Any, path: str) -> float:
     began = time.perf_counter()
     response = client.get(path)
     elapsed = time.perf_counter() - began
-    if response.status_code != 200 or b"<tr" not in response.content:
+    if response.status_code != 200 or not re.search("<tr|<dd", response.text):
         sys.exit(f"{path} answered {response.status_code}, or had no rows.")
     return 1000 * elapsed
 

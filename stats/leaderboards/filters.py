@@ -29,7 +29,7 @@ def _page_of(options: Options) -> int:
     )
 
 
-def _no_flags_of(options: Options) -> bool:
+def no_flags_of(options: Options) -> bool:
     # As text, since a socket's JSON may hold a number or a boolean.
     return SWITCH[choice_field({"nf": str(options.get("nf", 0))}, "nf", SWITCH)]
 
@@ -73,7 +73,7 @@ class Choice:
                 _style_of(options),
                 Period(one_of(options, "period", list(Period), Period.ALL)),
                 day_of(options),
-                no_flags=of_times and _no_flags_of(options),
+                no_flags=of_times and no_flags_of(options),
             )
         return cls(board, _among_of(options), _page_of(options))
 

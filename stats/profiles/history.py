@@ -15,6 +15,7 @@ from games.modes.practice import Practice
 from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
 from rooms.models import Entrant
+from stats.leaderboards.filters import no_flags_of
 from stats.profiles.sorting import Sort
 from stats.query_params import Options, level_of, one_of, tidied
 
@@ -91,9 +92,7 @@ def read_filters(options: Options) -> dict[str, str]:
             "level": level_of(options, "", also=CUSTOM),
             "style": one_of(options, "style", Style.values),
             "outcome": one_of(options, "outcome", OUTCOMES),
-            "nf": "1"
-            if one_of(options, "nf", ("1", "true", "0", "false")) in ("1", "true")
-            else "",
+            "nf": "1" if no_flags_of(options) else "",
         }
     )
 
