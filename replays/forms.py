@@ -3,9 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.urls import reverse
+from django.utils.html import format_html
 
 from games.engine import Board
 from games.engine.formats import LARGEST_INPUT, read_file, read_pasted
+from games.engine.formats.replay_files import replay_format
 
 EXAMPLE = "..*......\n.........\n*....*...\n.......*.\n...*....."
 
@@ -21,7 +24,7 @@ class ImportForm(forms.Form):
         ),
     )
     file = forms.FileField(
-        label="Or choose a file", required=False, help_text="MBF, or the same text in a file."
+        label="Or choose a file", required=False, help_text="MBF, CSV, RAWVF, or text."
     )
 
     def clean_text(self) -> Board | None:
@@ -32,11 +35,24 @@ class ImportForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
     def clean_file(self) -> Board | None:
-        upload = self.cleaned_data["file"]
+        if not (upload := self.cleaned_data["file"]):
+            return None
+        data = upload.read(LARGEST_INPUT + 1)
+        if kind := replay_format(data):
+            message = format_html(
+                'That file is a replay ({}). With an account, you can <a href="{}">import it as a '
+                "replay</a>, and play its board from there.",
+                kind,
+                reverse("import-replays"),
+            )
+            raise forms.ValidationError(message, code="replay")
         try:
-            return read_file(upload.read(LARGEST_INPUT + 1), upload.name) if upload else None
+            return read_file(data, upload.name)
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
+
+    def holds_only_a_replay(self) -> bool:
+        return self.has_error("file", "replay") and not self.data.get("text", "").strip()
 
     def clean(self) -> dict[str, Any]:
         if self.errors:

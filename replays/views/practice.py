@@ -30,6 +30,8 @@ from replays.modes import Imported, level_of
 from replays.selectors import import_under_way, practice_under_way, time_to_beat
 
 IMPORTS_AN_HOUR = 60
+# Refused ones too, since the worst text takes a fraction of a second to read.
+IMPORT_TRIES_AN_HOUR = 600
 LISTED_BOARDS = 20
 
 
@@ -142,6 +144,10 @@ def linked_board(request: HttpRequest, link_id: UUID) -> HttpResponse:
     return render(request, "replays/shared.html", context)
 
 
+def _may_try_an_import(request: HttpRequest) -> bool:
+    return allow("import-tries", client_address(request), limit=IMPORT_TRIES_AN_HOUR, seconds=3600)
+
+
 @require_POST
 def remove_link(request: HttpRequest, link_id: UUID) -> HttpResponse:
     link = get_object_or_404(LinkedBoard, pk=link_id, owner=player_of(request))
@@ -154,7 +160,10 @@ def remove_link(request: HttpRequest, link_id: UUID) -> HttpResponse:
 @never_cache
 def import_board(request: HttpRequest) -> HttpResponse:
     form, status = ImportForm(), 200
-    if request.method == "POST":
+    if request.method == "POST" and not _may_try_an_import(request):
+        messages.error(request, f"The limit is {IMPORT_TRIES_AN_HOUR} tries an hour. Try later.")
+        form, status = ImportForm(initial={"text": request.POST.get("text")}), 429
+    elif request.method == "POST":
         form, status = ImportForm(request.POST, request.FILES), 400
         if form.is_valid():
             if allow("imports", client_address(request), limit=IMPORTS_AN_HOUR, seconds=3600):
@@ -164,6 +173,9 @@ def import_board(request: HttpRequest) -> HttpResponse:
                 None, f"The limit is {IMPORTS_AN_HOUR} imports an hour. Try again later."
             )
             status = 429
+        elif form.holds_only_a_replay() and request.user.is_authenticated:
+            # The browser sends the same file on, so nobody has to choose it twice.
+            return redirect("import-replays", preserve_request=True)
     viewer = player_of(request)
     context = {
         "form": form,

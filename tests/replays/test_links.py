@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from django.utils import timezone
 
 from accounts import exports, services
@@ -18,6 +19,7 @@ from replays.models import LinkedBoard, StoredReview
 from replays.modes import first_cell
 from replays.reviews import review_of
 from replays.views import practice
+from tests.games.engine.samples import INPUTS
 from tests.games.support import lose, make_player, playing, start, win
 from tests.replays.support import WALLED, client_of, eventful_loss
 from tests.stats.support import start_daily
@@ -116,11 +118,33 @@ def test_a_refused_import_says_why_and_keeps_the_text(db, client, text, upload, 
     assert not Player.objects.exists()
 
 
+def test_a_replay_given_as_a_board_is_sent_to_the_replay_importer(db):
+    def given_by(client, **more):
+        replay = SimpleUploadedFile("a.mbf", (INPUTS / "import-own-replay.evf").read_bytes())
+        return client.post(IMPORT, {"file": replay, **more})
+
+    member = client_of(make_player("ada"))
+    passed_on = given_by(member)
+    assert (passed_on.status_code, passed_on.url) == (307, "/games/import/")
+    for refused in (given_by(Client()), given_by(member, text=WALLED)):
+        [error] = refused.context["form"].errors["file"]
+        assert "a replay (EVF)" in error
+        assert '<a href="/games/import/">import it' in refused.text
+
+
 def test_imports_are_rate_limited(db, client, monkeypatch):
     monkeypatch.setattr(practice, "IMPORTS_AN_HOUR", 1)
     answers = [client.post(IMPORT, {"text": text}) for text in (WALLED, WALLED[::-1])]
     assert [answer.status_code for answer in answers] == [302, 429]
     assert LinkedBoard.objects.count() == 1
+
+
+def test_refused_imports_are_rate_limited_too_and_keep_the_text(db, client, monkeypatch):
+    monkeypatch.setattr(practice, "IMPORT_TRIES_AN_HOUR", 1)
+    first, second = (client.post(IMPORT, {"text": text}) for text in ("no", WALLED))
+    assert (first.status_code, second.status_code) == (400, 429)
+    assert "1 tries an hour" in second.text
+    assert WALLED in second.text
 
 
 def test_a_first_click_on_a_mine_moves_to_the_nearest_blank():

@@ -4,15 +4,38 @@ import codecs
 import re
 
 from ..board import Board
+from .codes import read_code
 from .mbf import read_mbf
+from .replay_files import replay_format
+from .symbols import tidy_lines
 from .text import read_text
 
 LARGEST_INPUT = 32_768
 """In bytes or characters. The largest board, quoted cell by cell in UTF-16, takes 20 kB."""
 
-_HEX_BYTES = re.compile(r"[0-9a-f]{2}(\s+[0-9a-f]{2}){3,}", re.IGNORECASE | re.ASCII)
 # Text holds none of these. MBF always does, in its mine count or its first columns.
 _CONTROL_BYTES = re.compile(rb"[\0-\x08]")
+# RAWVF's moves follow its board, and can be far longer than any board.
+_RAWVF_EVENTS = re.compile(rb"^Events:", re.MULTILINE)
+
+_RETYPE = "Type its rows, with * for a mine and a dot for a safe cell."
+_COPY = "Copy the board's rows out of it, and paste them here."
+_OTHER_FILES = (
+    (rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp|BM....\0\0\0\0", "a picture", _RETYPE),
+    (rb"%PDF", "a PDF", _COPY),
+    (
+        rb"PK\x03\x04.{0,2000}(\[Content_Types|xl/|word/|opendocument)|\xd0\xcf\x11\xe0",
+        "a workbook or a document",
+        "Save it as CSV, or copy its rows and paste them here.",
+    ),
+    (
+        rb"PK\x03\x04|\x1f\x8b|7z\xbc\xaf|Rar!",
+        "an archive",
+        "Unpack it, and choose the board's file.",
+    ),
+    (rb"\{\\rtf", "rich text", _COPY),
+    (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|svg)", "a web page", _COPY),
+)
 
 
 def _check_length(data: bytes | str, what: str, unit: str) -> None:
@@ -21,14 +44,24 @@ def _check_length(data: bytes | str, what: str, unit: str) -> None:
 
 
 def read_pasted(text: str) -> Board:
-    """Read a drawn board, or MBF as it is passed round in chat: its bytes in hexadecimal."""
+    """Read a drawn board, or one that is passed round as a link, a game ID or hexadecimal."""
+    if (events := text.find("\nEvents:", 0, LARGEST_INPUT)) > 0:
+        text = text[:events]
     _check_length(text, "text", "character")
-    bare = text.lstrip("\ufeff").strip()
-    return read_mbf(bytes.fromhex(bare)) if _HEX_BYTES.fullmatch(bare) else read_text(text)
+    lines = [line for _, line in tidy_lines(text)]
+    _check_length("".join(lines), "text", "character")  # Some characters stand for many.
+    return read_code(lines) or read_text(text)
 
 
 def read_file(data: bytes, name: str = "") -> Board:
     """Read MBF or text. The content decides; the name only helps to word an error."""
+    if kind := replay_format(data):
+        raise ValueError(f"The file is a replay ({kind}), not a board. Import it as a replay.")
+    for signature, what, advice in _OTHER_FILES:
+        if re.match(signature, data, re.DOTALL):
+            raise ValueError(f"The file is {what}, which cannot be read as a board. {advice}")
+    if events := _RAWVF_EVENTS.search(data, 0, LARGEST_INPUT):
+        data = data[: events.start()]
     _check_length(data, "file", "byte")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return read_pasted(data.decode("utf-16", "replace"))

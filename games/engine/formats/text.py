@@ -1,24 +1,32 @@
 """A board drawn as text, in the ways that people draw and paste one."""
 
-import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 from ..board import Board
 from ..levels import GREATEST_SIDE, LEAST_SIDE, check_size
+from .cells import Cut, cuts
+from .frame import Size, board_lines, gap_under_a_title
+from .symbols import (
+    CLOSED,
+    FENCE,
+    MINES,
+    NUMBERS,
+    OTHER_MINES,
+    SAFE,
+    SEPARATORS,
+    SHOWN_MINES,
+    quoted,
+    tidy_lines,
+)
 
-MINES = "*xX×"
-NUMBERS = "012345678"
-SAFE = f".oO_-·{NUMBERS}"
-# What spreadsheets and tables put between cells.
-SEPARATORS = ",;|\"'"
-FENCE = "```"
+__all__ = ["FENCE", "MINES", "NUMBERS", "SAFE", "SEPARATORS", "read_text", "write_text"]
 
 
 class _Row(NamedTuple):
     line: int
     row: int
-    cells: str
+    cells: list[str]
 
     def __str__(self) -> str:
         return f"Row {self.row}" + ("" if self.line == self.row else f" (line {self.line})")
@@ -29,45 +37,71 @@ def write_text(board: Board) -> str:
 
 
 def read_text(text: str) -> Board:
-    rows = _rows_of(text)
-    if not rows:
+    every_line = tidy_lines(text)
+    lines, size = board_lines(every_line)
+    faults = []
+    for cut in cuts(lines):
+        try:
+            board = _board_of(cut, size)
+        except ValueError as fault:
+            faults.append(fault)
+            continue
+        if not size and (gap := gap_under_a_title(every_line)) == cut.rows[0][0]:
+            raise ValueError(
+                f"Line {gap} could be a gap under the title or a row of safe cells. Delete it if "
+                "it is a gap, or else delete the title."
+            )
+        return board
+    raise faults[0]
+
+
+def _board_of(cut: Cut, size: Size | None) -> Board:
+    rows = [_Row(line, row, cells) for row, (line, cells) in enumerate(cut.rows, 1)]
+    symbols = {cell for row in rows for cell in row.cells}
+    if not any(symbols):
         raise ValueError("The board is empty: there is no row of cells.")
+    mine, safe = _meanings(symbols, size)
+    _check_cells(rows, mine | safe)
     _check_shape(rows)
-    mines = [(x, y) for y, row in enumerate(rows) for x, c in enumerate(row.cells) if c in MINES]
+    width, height = len(rows[0].cells), len(rows)
+    mines = [(x, y) for y, row in enumerate(rows) for x, c in enumerate(row.cells) if c in mine]
+    if CLOSED in safe:
+        _check_position(len(mines), size)
     if not mines:
         raise ValueError("No row holds a mine. Write each mine as * or x.")
-    width, height = len(rows[0].cells), len(rows)
+    if size:
+        _check_stated_size(size, width, height, len(mines))
     check_size(width, height, len(mines))
     board = Board(width, height, mines)
-    _check_numbers(rows, board)
+    _check_numbers(rows, board, blanks_are_zeros=cut.blanks_are_zeros)
     return board
 
 
-def _is_filler(character: str) -> bool:
-    invisible = unicodedata.category(character) == "Cf"
-    return invisible or character.isspace() or character in SEPARATORS
+def _meanings(symbols: set[str], size: Size | None) -> tuple[set[str], set[str]]:
+    """Return the symbols that are mines on this board, and those that are safe."""
+    mine, safe = set(MINES), {*SAFE, ""}
+    stray_marks = symbols & mine and not size
+    if CLOSED in symbols or (symbols & set(SHOWN_MINES) and not stray_marks):
+        return {*mine, *SHOWN_MINES}, {*safe, CLOSED, "#"}
+    if symbols & mine:
+        return mine, safe
+    if symbols <= {"0", "1", ""} and len(symbols) == 2:
+        return {"1"}, safe
+    return next((set(other) for other in OTHER_MINES if symbols.intersection(other)), mine), safe
 
 
-def _rows_of(text: str) -> list[_Row]:
-    rows: list[_Row] = []
-    # NFKC undoes full-width letters, and the ellipsis that an editor makes of three dots.
-    for line, written in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
-        cells = "".join(character for character in written if not _is_filler(character))
-        if not cells or cells.startswith(FENCE):
-            continue
-        row = _Row(line, len(rows) + 1, cells)
-        for column, symbol in enumerate(cells, 1):
-            if symbol not in MINES and symbol not in SAFE:
+def _check_cells(rows: list[_Row], known: set[str]) -> None:
+    for row in rows:
+        for column, symbol in enumerate(row.cells, 1):
+            if symbol not in known:
                 raise ValueError(
-                    f"{row}, column {column} holds {symbol!r}."
+                    f"{row}, column {column} holds {quoted(symbol)}."
                     " Write a mine as * or x, and a safe cell as a dot."
                 )
-        if len(cells) > GREATEST_SIDE:
-            raise ValueError(f"{row} has {len(cells)} cells; the most is {GREATEST_SIDE}.")
+        if len(row.cells) > GREATEST_SIDE:
+            raise ValueError(f"{row} has {len(row.cells)} cells; the most is {GREATEST_SIDE}.")
         if row.row > GREATEST_SIDE:
             raise ValueError(f"{row} is one too many: a board has at most {GREATEST_SIDE} rows.")
-        rows.append(row)
-    return rows
 
 
 def _check_shape(rows: list[_Row]) -> None:
@@ -77,6 +111,8 @@ def _check_shape(rows: list[_Row]) -> None:
     for row in rows:
         if (length := len(row.cells)) != width:
             advice = " The text may be cut off." if row is rows[-1] and length < width else ""
+            if "" in row.cells:
+                advice += " An empty field counts as a cell, so give each row as many separators."
             cells = "1 cell" if length == 1 else f"{length} cells"
             raise ValueError(f"{row} has {cells}, but row {model.row} has {width}.{advice}")
     if len(rows) < LEAST_SIDE:
@@ -85,18 +121,45 @@ def _check_shape(rows: list[_Row]) -> None:
         raise ValueError(f"Each row ends at column {width}; it needs at least {LEAST_SIDE} cells.")
 
 
-def _check_numbers(rows: list[_Row], board: Board) -> None:
+def _check_position(shown: int, size: Size | None) -> None:
+    if size is None or size.mines is None:
+        raise ValueError(
+            "The rows are a game in progress, which may hide mines. If every mine is marked, add a "
+            "first line with the width, height and mines, such as 9x9x10."
+        )
+    if shown != size.mines:
+        raise ValueError(
+            f"The rows are a game in progress: they mark {shown} mines, and the board has "
+            f"{size.mines}. Save it with all its mines shown, or export it as MBF."
+        )
+
+
+def _check_stated_size(size: Size, width: int, height: int, mines: int) -> None:
+    # People write the sides in either order, and the rows leave no doubt.
+    if sorted((size.width, size.height)) != sorted((width, height)):
+        raise ValueError(
+            f"Line {size.line} says {size.width} × {size.height}, but there are {height} rows of "
+            f"{width} cells. Correct that line, or add what is missing."
+        )
+    if size.mines not in (None, mines):
+        raise ValueError(
+            f"The text says {size.mines} mines, but its rows hold {mines}. Correct one of them."
+        )
+
+
+def _check_numbers(rows: list[_Row], board: Board, *, blanks_are_zeros: bool) -> None:
     """A wrong number means a mine was mistyped or lost. Zeros alone just stand for safe cells."""
     numbers = [
-        (row, x, int(symbol))
-        for row in rows
+        (row, x, symbol)
+        for y, row in enumerate(rows)
         for x, symbol in enumerate(row.cells)
-        if symbol in NUMBERS
+        if (symbol in NUMBERS if symbol else blanks_are_zeros) and (x, y) not in board.mines
     ]
-    if not any(number for _, _, number in numbers):
+    if all(symbol in ("", "0") for _, _, symbol in numbers):
         return
-    for row, x, number in numbers:
-        if (around := board.number(x, row.row - 1)) != number:
+    for row, x, symbol in numbers:
+        if (around := board.number(x, row.row - 1)) != int(symbol or 0):
+            shows = f"shows {symbol}" if symbol else "is blank"
             raise ValueError(
-                f"{row}, column {x + 1} shows {number}, but the mines around it come to {around}."
+                f"{row}, column {x + 1} {shows}, but the mines around it come to {around}."
             )

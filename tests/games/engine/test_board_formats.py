@@ -18,7 +18,7 @@ from games.engine.formats import (
 TEXT = "*.....\n......\n..*...\n......\n.....*\n"
 BOARD = Board.from_text(TEXT)
 MBF = bytes([6, 5, 0, 3, 0, 0, 2, 2, 5, 4])
-NAMES_A_PLACE = re.compile(r"[Rr]ow|column|byte|character|\d+ × \d+ board")
+NAMES_A_PLACE = re.compile(r"[Rr]ow|column|byte|character|\d+ × \d+ board|The file is a")
 quickly = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 
 
@@ -79,7 +79,7 @@ def test_a_text_file_reads_the_same_in_any_usual_encoding(encoding):
             TEXT.replace("..*.", "..*3"),
             "Row 3, column 4 shows 3, but the mines around it come to 1",
         ),
-        (TEXT.replace("*", "1").replace(".", "0"), "No row holds a mine"),
+        (TEXT.replace("*", "."), "No row holds a mine"),
         (TEXT + "." * 51, "Row 6 has 51 cells; the most is 50"),
         ("*....\n" * 51, "Row 51 is one too many"),
         ("*****\n" * 5, "from 1 to 16 mines, not 25"),
