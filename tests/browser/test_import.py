@@ -2,9 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine import Board
+from games.models import Game
 from tests.browser.helpers.accessibility import assert_accessible
+from tests.browser.helpers.accounts import sign_up
 from tests.browser.helpers.pages import press
 from tests.browser.helpers.table import click, expect_cell, settled, stored_game, win_by_clicking
+from tests.games.engine.samples import INPUTS
 from tests.games.support import make_player, start, win
 from tests.replays.support import WALLED
 
@@ -53,3 +56,14 @@ def test_a_downloaded_board_can_be_imported_again(new_page):
     click(page, 4, 4)
     settled(page)
     assert (stored_game(page).board, stored_game(page).level) == (game.board, "easy")
+
+
+def test_a_replay_chosen_as_a_board_arrives_as_a_game(new_page):
+    page = new_page()
+    page.goto("/accounts/signup/")
+    sign_up(page, "ada")
+    page.goto("/boards/import/")
+    page.get_by_label("Or choose a file").set_input_files(INPUTS / "import-own-replay.evf")
+    press(page, "Play this board")
+    page.wait_for_url("**/games/*/")
+    assert Game.objects.get().mode == "imported"
