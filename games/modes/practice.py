@@ -1,6 +1,7 @@
 """Boards that the player could have seen before. They earn nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from django.urls import reverse
 
@@ -34,6 +35,12 @@ def _moves_that_counted(board: Board, entries: Sequence[Entry]) -> Iterator[Entr
             yield Entry(Kind.OPEN, entry.x, entry.y)
         elif changed:
             yield Entry(entry.kind, entry.x, entry.y)
+
+
+def first_click(board: Board, entries: Sequence[Entry]) -> list[Entry]:
+    """Return the first entry that opened a cell, if there is one, as a log of its own."""
+    opens = (move for move in _moves_that_counted(board, entries) if move.kind is Kind.OPEN)
+    return list(islice(opens, 1))
 
 
 def _deal_again(visitor: Visitor, options: Message) -> Deal:
@@ -72,8 +79,8 @@ def deal_from(source: Game, played: Sequence[Entry]) -> Deal:
             "not_allowed",
             f"A game can be tried from any of its first {LONGEST_HEAD_START:,} moves.",
         )
-    if not any(entry.kind is Kind.OPEN for entry in played):
-        played = [entry for entry in source.entries() if entry.kind is Kind.OPEN][:1] or played
+    if not first_click(source.board, played):
+        played = first_click(source.board, source.entries())
     return Deal(
         mode=source.rules.tried_as,
         slot=Practice.key,

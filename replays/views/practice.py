@@ -17,9 +17,8 @@ from core.addresses import client_address
 from core.ratelimits import allow
 from core.refusals import Refusal
 from games.engine import Board
-from games.engine.log import Kind
 from games.models import Game, Style
-from games.modes.practice import Practice, deal_from
+from games.modes.practice import Practice, deal_from, first_click
 from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, sight
@@ -70,7 +69,7 @@ def try_from(request: HttpRequest, game_id: UUID) -> HttpResponse:
         opening = list(deal_from(game, entries[:upto]).opening)
     except Refusal as refusal:
         raise PermissionDenied(refusal.message) from None
-    if not any(entry.kind is Kind.OPEN for entry in entries[:upto]):
+    if not first_click(game.board, entries[:upto]):
         upto = 1
     under_way = practice_under_way(player_of(request), game.board, opening)
     begins = _beginning(game, upto)
@@ -130,8 +129,7 @@ def linked_board(request: HttpRequest, link_id: UUID) -> HttpResponse:
     if game is None:
         config = _table(link.board, Style.CLASSIC, import_under_way(viewer, link), board=link.pk)
         return render(request, "replays/imported.html", context | {"config": config})
-    opening = list(deal_from(game, game.entries()[:1]).opening)
-    under_way = practice_under_way(viewer, link.board, opening)
+    under_way = practice_under_way(viewer, link.board, first_click(link.board, game.entries()))
     context |= {
         "sharer": None if link.owner.is_private else link.owner.name,
         "to_beat": time_to_beat(game),

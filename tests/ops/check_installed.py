@@ -51,3 +51,9 @@ def test_the_installed_command_serves_a_game(source, install, new_page, tmp_path
         expect(safe).not_to_have_count(closed)
     expect(table).to_have_attribute("data-status", "won")
     assert site.python("print(Game.objects.get().status)") == "won"
+
+    # The reader of replays is a script in the package, and needs a library of its own.
+    game_id = site.python("print(Game.objects.get().pk)")
+    replay = page.request.get(f"/games/{game_id}/replay.evf").body()
+    read = f"from replays.imports.reading import read_replay; replay = read_replay({replay!r})"
+    assert site.python(f"{read}; print(replay.board == Game.objects.get().board)") == "True"

@@ -10,8 +10,10 @@ from accounts.models import User
 from core.db.connections import releasing_connection
 from ops.backup import write
 from ops.backup.format import MANIFEST, encode_row
+from replays.imports.services import import_replay
 from tests.games import support as games
 from tests.ops.installation import NO_POSTGRES
+from tests.replays.imports.support import evf
 
 # Every value of every row, as today's models read it: independent of the backup's own code.
 DESCRIBE = """
@@ -29,7 +31,7 @@ for model in apps.get_models(include_auto_created=True):
 
 @pytest.fixture
 def source(install, database_url, transactional_db, _shared_site):
-    """A site on the test database, with a won, a lost and a running game."""
+    """A site on the test database, with a won, a lost, a running and an imported game."""
     _shared_site.stop()  # A restore refuses while any site uses the database.
     ada, grace = games.make_player("Ada"), games.make_player("Gråce")
     ada.preferences = {"note": 'a "quoted"\nline ✓'}
@@ -37,6 +39,7 @@ def source(install, database_url, transactional_db, _shared_site):
     games.win(games.start(ada))
     games.lose(games.start(grace))
     games.start(grace, level="hard")
+    import_replay(data=evf(), by=ada)
     return install("source", env={"DATABASE_URL": database_url})
 
 
@@ -56,7 +59,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     source, install, outside_database, tmp_path
 ):
     original = source.python(DESCRIBE)
-    assert "games.Game 3 " in original
+    assert "games.Game 4 " in original
     route = [
         install("sqlite", env=NO_POSTGRES),
         install("embedded"),
@@ -90,7 +93,7 @@ def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
     (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
     assert "--replace" in source.refusal("restore", backup)
     assert "is damaged" in source.refusal("restore", "--replace", cut)
-    assert "2 of its 3" in source.refusal("restore", "--replace", rewritten(backup, lose_a_row))
+    assert "3 of its 4" in source.refusal("restore", "--replace", rewritten(backup, lose_a_row))
     assert "newer" in source.refusal("restore", "--replace", rewritten(backup, from_the_future))
     assert source.python(DESCRIBE) == before
 

@@ -192,9 +192,9 @@ def test_an_import_is_exported_and_deleted_with_its_account(ada, own):
 def test_a_game_that_began_with_flags_is_played_again_from_its_first_open(site):
     ada = make_player("ada")
     own = client_of(ada)
-    game = imported(own, evf(f"pf 0 3, pf 4 3, {WIN}", ms=700))
+    game = imported(own, evf(f"pf 0 3, lc 0 3, lr 0 3, {WIN}", ms=800))
     moves = own.get(game.get_absolute_url()).context["script"].moves
-    assert [move["caption"] for move in moves[:3]] == ["Beacon", "Beacon", "First click"]
+    assert [move["caption"] for move in moves[:3]] == ["Beacon", "Wasted click", "First click"]
     link = own.post(reverse("share-board", args=[game.pk])).url
     for page, options in (
         (reverse("try-from", args=[game.pk]), {"source": str(game.pk)}),
