@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.double_click import wait_out_double_click
 from tests.browser.helpers.pages import assert_never_reloaded, set_hidden, watch_for_reload
 from tests.browser.helpers.table import click, hit_a_mine, part, settled
@@ -67,5 +68,10 @@ def test_a_phone_sorts_a_history_and_keeps_the_order_through_a_filter(new_page):
     page.get_by_label("NF wins only").tap()
     page.wait_for_url("**nf=1**")
     expect(times).to_have_text(["0:03.000", "0:02.000", "0:01.000"])
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert_never_reloaded(page)
+    assert_fits_the_width(page)
+    assert_accessible(page)
+    page.goto("/players/ada/records/")
+    expect(page.locator(".record-steps a")).to_have_text(["0:01.000", "0:02.000"])
+    assert_fits_the_width(page)
+    assert_accessible(page)
