@@ -121,12 +121,14 @@ JOIN accounts_user account ON account.id = player.user_id
 JOIN games_game game ON game.id = placed.game_id
 LEFT JOIN games_dailyboard daily ON daily.id = game.daily_id"""
 
+# Thousands can tie in one band, so the rows that are skipped are read only from the index.
 _PAGE = f"""
 SELECT {_COLUMNS}
 FROM (
-    SELECT * FROM stats_placing WHERE board = %(board)s AND score >= %(floor)s
+    SELECT player_id FROM stats_placing WHERE board = %(board)s AND score >= %(floor)s
     ORDER BY score, achieved_at, player_id LIMIT %(size)s OFFSET %(start)s
-) placed
+) paged
+JOIN stats_placing placed ON placed.player_id = paged.player_id AND placed.board = %(board)s
 {_JOINS}
 ORDER BY placed.score, placed.achieved_at, placed.player_id
 """
