@@ -20,12 +20,12 @@ LONG_PRESS_DELAYS = (150, 200, 250, 300, 350, 400, 450, 500, 600, 700, 800, 1000
 LATER_FIELDS = ("skin", "niches", "focus_mode", "tenths", "quick_restart", "keys")
 
 
-def with_later_fields(data: Mapping[str, Any], saved: Preferences) -> dict[str, Any]:
+def with_later_fields(data: Mapping[str, Any], saved: Mapping[str, Any]) -> dict[str, Any]:
     """Fill in what a request written for an older form does not know of.
 
     A browser leaves out a box that is not ticked, so it is `skin` that tells today's form.
     """
-    kept = {name: getattr(saved, name) for name in LATER_FIELDS}
+    kept = {name: saved[name] for name in LATER_FIELDS}
     if "skin" in data:
         kept = {name: value for name, value in kept.items() if not isinstance(value, bool)}
     return kept | dict(data.items())
@@ -96,9 +96,10 @@ class PreferencesForm(forms.Form):
         widget=forms.HiddenInput,
     )
 
-    def __init__(self, data: Mapping[str, Any] | None = None, *, saved: Preferences) -> None:
-        data = None if data is None else with_later_fields(data, saved)
-        super().__init__(data, initial=saved.as_dict())
+    def __init__(self, data: Mapping[str, Any] | None = None, *args: Any, **kwargs: Any) -> None:
+        super().__init__(data, *args, **kwargs)
+        if data is not None:
+            self.data = with_later_fields(data, Preferences().as_dict() | dict(self.initial))
 
     def clean_keys(self) -> str:
         return clean_bindings(self.cleaned_data["keys"])

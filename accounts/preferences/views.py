@@ -22,7 +22,7 @@ NEW_GUESTS_AN_HOUR = 300  # From one address, by saving settings.
 def preferences(request: HttpRequest) -> HttpResponse:
     player = player_of(request)
     data = Preferences().as_dict() if "defaults" in request.POST else bound(request)
-    form = PreferencesForm(data, saved=preferences_of(player))
+    form = PreferencesForm(data, initial=preferences_of(player).as_dict())
     if form.is_valid():
         address = client_address(request)
         if not (player or allow("new-guest", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600)):

@@ -44,4 +44,4 @@ def offline_table() -> dict[str, Any]:
 
 @register.inclusion_tag("offline/_settings.html")
 def offline_settings() -> dict[str, Any]:
-    return {"form": PreferencesForm(saved=Preferences())}
+    return {"form": PreferencesForm(initial=Preferences().as_dict())}

@@ -101,7 +101,7 @@ def preferences(request: HttpRequest, fields: Message) -> HttpResponse:
     """Only what was changed is sent, so that what another device has saved meanwhile stays."""
     defaults = Preferences().as_dict()
     sent = {name: fields[name] for name in defaults if name in fields}
-    form = PreferencesForm(defaults | sent, saved=Preferences())
+    form = PreferencesForm(defaults | sent)
     for name, value in sent.items():
         if type(value) is not type(defaults[name]) or name in form.errors:
             reasons = map(str, form[name].errors)

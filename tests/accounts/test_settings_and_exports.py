@@ -42,9 +42,15 @@ def shown(client):
 
 
 def test_the_page_offers_every_preference():
-    form = PreferencesForm(saved=Preferences())
+    form = PreferencesForm()
     offered = [field.name for fields in form.sections().values() for field in fields]
     assert sorted(offered) == sorted(Preferences().as_dict())
+
+
+def test_the_form_takes_the_arguments_that_it_took_in_the_release():
+    form = PreferencesForm(OF_THE_RELEASE, initial={"skin": "classic"}, label_suffix="")
+    assert form.is_valid()
+    assert form.cleaned_data == Preferences(skin="classic").as_dict() | OF_THE_RELEASE
 
 
 def test_a_guest_saves_settings_and_returns_to_the_game(client):
