@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -33,6 +34,8 @@ _CAUSES = {
     "MemoryError": "needs more memory to read than a replay may have",
     "File too large": "holds more clicks than a game may have",
 }
+# ms-toollib has one such stop in its reading of AVF, at the event that Arbiter writes for Shift.
+_SHIFT_CLICK = re.compile(r"avf_video\.rs.*explicit panic", re.DOTALL)
 _ABORTED = "is damaged, or of a kind that the reader does not know: the reader stopped on it"
 
 
@@ -99,6 +102,8 @@ def _run(data: bytes, format_name: str, scratch: Path) -> bytes:
     if status == -signal.SIGXCPU:
         raise too_slow
     said = (_start_of(errors) + _start_of(scratch / "crash.log")).decode(errors="replace")
+    if _SHIFT_CLICK.search(said):
+        raise _unreadable(format_name, "holds a click with Shift down, which cannot be read")
     raise _unreadable(format_name, next((_CAUSES[w] for w in _CAUSES if w in said), _ABORTED))
 
 

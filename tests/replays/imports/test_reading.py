@@ -118,7 +118,7 @@ def test_our_own_head_start_is_still_one():
         (write_text(BOARD).encode(), "holds a board"),
         (b"\x11Minesweeper Clone\t2004-2006" + bytes(200), "not from Minesweeper Clone 0.97"),
         (b"\x11Minesweeper Clone\t2004-2005" + bytes(200), "MVF file is damaged"),
-        (avf().replace(b"\5\0\1", b"\x0b\0\1"), "the reader stopped on it"),
+        (avf().replace(b"\5\0\1", b"\x0b\0\1"), "a click with Shift down"),
         (evf(mode=9, won=True), "Strong Guessable, whose mines move"),
         (evf(FIRST, mode=6), "Strong Solvable, whose mines move"),
         (evf(mode=12), "a recursive mode"),
