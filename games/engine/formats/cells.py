@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from math import gcd
 from typing import NamedTuple
 
 from ..levels import LEAST_SIDE
-from .frame import Line
+from .lines import Line, is_boxed
 from .symbols import MINES, OTHER_MINES, SEPARATORS
 
 Rows = list[tuple[int, list[str]]]
@@ -17,6 +18,8 @@ class Cut(NamedTuple):
     rows: Rows
     blanks_are_zeros: bool = False
     """Whether it rests on a guess at the spacing, which the numbers must then bear out."""
+    indented: bool = False
+    """Whether its first columns could be only an indent."""
 
 
 # Filling in blanks takes time in proportion to this, and no board needs more.
@@ -71,7 +74,7 @@ def _fields(lines: list[Line]) -> Rows | None:
         bars = {len(run) for _, text in lines for run in re.findall(r"\|+", text)}
         if bars <= {2, 4}:  # A chat's spoiler marks.
             return None
-        if all(re.fullmatch(r"\s*\|.*\|\s*", text) for _, text in lines):
+        if all(is_boxed(text) for _, text in lines):
             lines = [(number, text.strip()[1:-1]) for number, text in lines]
     split = [
         (n, [f.strip().strip("\"'").strip() for f in text.split(delimiter)]) for n, text in lines
@@ -120,7 +123,7 @@ def _by_position(lines: list[Line]) -> Cut | None:
     written = [i for i, (_, text) in enumerate(lines) if text.strip()]
     if not written:
         return None
-    if all(re.fullmatch(r"\s*\|.*\|\s*", lines[i][1]) for i in written):
+    if boxed := all(is_boxed(lines[i][1]) for i in written):
         lines = [(number, text.strip()[1:-1]) for number, text in lines if text.strip()]
         written = list(range(len(lines)))
     lengths = {len(lines[i][1]) for i in written}
@@ -132,13 +135,15 @@ def _by_position(lines: list[Line]) -> Cut | None:
         lines = [
             line for i, line in enumerate(lines) if i in inside or len(line[1]) >= min(lengths)
         ]
-    parities = {x % 2 for _, text in lines for x, symbol in enumerate(text) if symbol != " "}
-    step, start = (2, parities.pop()) if len(parities) == 1 else (1, 0)
+    used = {x for _, text in lines for x, symbol in enumerate(text) if symbol != " "}
+    indent = min(used, default=0)
+    step = gcd(*(x - indent for x in used)) or 2
+    start = indent % step
     rows = [(number, [symbol.strip() for symbol in text[start::step]]) for number, text in lines]
     if _has_numbers(rows):
         return Cut(_without_margins(_padded(rows)), blanks_are_zeros=True)
     # Mines alone do not show where a trimmed row ended, or whether spaces also part the cells.
-    return Cut(rows) if len(lengths) == 1 and step == 1 else None
+    return Cut(rows, indented=indent > 1 and not boxed) if len(lengths) == step == 1 else None
 
 
 def _without_margins(rows: Rows) -> Rows:

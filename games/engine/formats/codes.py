@@ -64,7 +64,9 @@ def _read_hex(lines: list[str]) -> Board | None:
         return read_mbf(bytes.fromhex(digits))
     except ValueError:
         # Several lines of digits are more likely a drawing, with its own faults to name.
-        if in_pairs or len(pieces) == 1 or re.search("[acdeACDE]", digits):
+        is_a_list_of_rows = len(groups) >= LEAST_SIDE and min(map(len, groups)) >= LEAST_SIDE
+        on_one_line = len(pieces) == 1 and not is_a_list_of_rows
+        if in_pairs or on_one_line or re.search("[acdeACDE]", digits):
             raise
         return None
 

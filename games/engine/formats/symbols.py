@@ -21,6 +21,7 @@ _EMOJI_NAMES = {
     "triangular_flag_on_post": "F",
 }
 _EMOJI_NAME = re.compile(r":([a-z_]{3,40}):", re.IGNORECASE)
+_QUOTED_REPLY = re.compile(r"^(> ?)+")
 _PICTURES = str.maketrans(
     {
         **dict.fromkeys("💣💥", "*"),
@@ -43,7 +44,7 @@ def tidy_lines(text: str) -> list[tuple[int, str]]:
     plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
     lines = enumerate(_EMOJI_NAME.sub(_named_symbol, plain).splitlines(), 1)
     return [
-        (number, line.replace("`", ""))
+        (number, _QUOTED_REPLY.sub("", line).replace("`", ""))
         for number, line in lines
         if not re.fullmatch(rf"\s*({FENCE}|~~~)[a-z]*\s*", line, re.IGNORECASE)
     ]

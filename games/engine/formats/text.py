@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from ..board import Board
 from ..levels import GREATEST_SIDE, LEAST_SIDE, check_size
+from .borders import is_an_empty_heading
 from .cells import Cut, cuts
 from .frame import Size, board_lines, gap_under_a_title
+from .lines import Line
 from .symbols import (
     CLOSED,
     FENCE,
@@ -46,13 +48,46 @@ def read_text(text: str) -> Board:
         except ValueError as fault:
             faults.append(fault)
             continue
-        if not size and (gap := gap_under_a_title(every_line)) == cut.rows[0][0]:
-            raise ValueError(
-                f"Line {gap} could be a gap under the title or a row of safe cells. Delete it if "
-                "it is a gap, or else delete the title."
-            )
+        if not size:
+            _check_edges(cut, board, every_line)
         return board
     raise faults[0]
+
+
+def _check_edges(cut: Cut, board: Board, every_line: list[Line]) -> None:
+    """With no size to go by, refuse a blank edge that may be no part of the board."""
+    first = cut.rows[0][0]
+    or_state_the_size = "or else add a first line with the size, such as 9x9."
+    if gap_under_a_title(every_line) == first:
+        raise ValueError(
+            f"Line {first} could be a gap under the title or a row of safe cells. Delete it if "
+            "it is a gap, or else delete the title."
+        )
+    if is_an_empty_heading(every_line, first):
+        raise ValueError(
+            f"Line {first} could be the table's empty heading or a row of safe cells. Delete it "
+            f"and its rule if it is a heading, {or_state_the_size}"
+        )
+    if cut.indented:
+        raise ValueError(
+            "The spaces that begin every row could be an indent or safe cells. Delete them if "
+            f"they are an indent, {or_state_the_size}"
+        )
+    if _has_a_border_of_dashes([cells for _, cells in cut.rows], board):
+        raise ValueError(
+            "The dashes along the edge look like a border, since they have no numbers beside the "
+            f"mines. Delete them if they are a border, {or_state_the_size}"
+        )
+
+
+def _has_a_border_of_dashes(rows: list[list[str]], board: Board) -> bool:
+    """Say whether each cell by a mine shows its number, but for whole edges of dashes."""
+    cells, ends = board.grid.cells, ((0, 0), (0, board.width - 1), (1, 0), (1, board.height - 1))
+    edges = [[cell for cell in cells if cell[axis] == at] for axis, at in ends]
+    dashed = {cell for edge in edges if all(rows[y][x] == "-" for x, y in edge) for cell in edge}
+    by_a_mine = {cell for cell in cells if cell not in board.mines and board.number(*cell)}
+    unnumbered = {(x, y) for x, y in by_a_mine if rows[y][x] != str(board.number(x, y))}
+    return bool(unnumbered) and unnumbered <= dashed and unnumbered != by_a_mine
 
 
 def _board_of(cut: Cut, size: Size | None) -> Board:

@@ -137,7 +137,12 @@ def test_any_spelling_in_any_layout_reads_the_same(layout):
         size = f"{board.width}x{board.height}"
         for around in rng.sample(SURROUNDINGS, 2):
             text = around.format(rows=rows, size=size, mines=board.mine_count)
-            assert read_pasted(text) == board, text
+            in_doubt = layout == "markdown" and not rows.partition("\n")[0].strip("| ")
+            if in_doubt and size not in text:
+                with pytest.raises(ValueError, match="the table's empty heading"):
+                    read_pasted(text)
+            else:
+                assert read_pasted(text) == board, text
 
 
 def digits_of(board, each):
@@ -192,6 +197,48 @@ def test_rawvf_is_read_however_long_its_moves_are():
     assert read_file(data[: LARGEST_INPUT + 1]) == RIGHT
 
 
+@pytest.mark.parametrize(
+    ("edge", "side", "corner"),
+    [("-", "-", "-"), ("-", "-", "+"), ("#", "#", "#"), ("–", "|", "–"), ("‾", "|", " ")]
+    + [("-", "|", corner) for corner in ".o*"],
+)
+def test_no_side_or_corner_of_a_border_is_a_cell(edge, side, corner):
+    for spelling, board in product(("dots", "numbers", "zero and one", "emoji"), boards()):
+        text = "\n".join(bordered(edge, side, corner)(grid(board, *WRITTEN[spelling])))
+        assert read_pasted(text) == board, text
+
+
+def test_dashes_along_an_edge_are_cells_where_nothing_else_writes_a_blank():
+    drawn = "-------\n" * 2 + "--111--\n--1*1--\n--111--\n" + "-------\n" * 2
+    assert read_pasted(drawn) == Board(7, 7, [(3, 3)])
+    assert read_pasted("-------\n" + "-*****-\n" * 5 + "-------").width == 7
+    assert read_pasted("-----\n" * 3 + "12221\n*2**1") == Board(5, 5, [(0, 4), (2, 4), (3, 4)])
+
+
+DASHES = grid(RIGHT, *WRITTEN["dashes"])
+NUMBERED = grid(RIGHT, "*", lambda n: str(n or "-"))
+LISTS = [f"[{', '.join(row)}]," for row in grid(RIGHT, *WRITTEN["zero and one"])]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["|A|B|C|D|E|F|G|H|I|", "|-" * 9 + "|", *joined("|", "|")(DASHES)],
+        ["| " * 9 + "|", "|-" * 9 + "|", *joined("|", "|")(DASHES)],
+        ["My best 10", "-" * 10, *joined("")(DASHES)],
+        ["- " * 9, *joined("\t")(grid(RIGHT, *MINUS_ONE["minus one"]))],
+        [json.dumps(grid(RIGHT, *EMPTY["empty"]))],
+        [json.dumps(joined("")(grid(RIGHT, *WRITTEN["nines"])))],
+        joined("  ")(grid(RIGHT, *SPACES["spaces for zeros"])),
+        ["2027-01-31", *ROWS],
+        [f"> {row}" for row in ROWS],
+    ],
+    ids=lambda lines: ascii(lines[0][:20]),
+)
+def test_a_heading_a_rule_or_an_odd_spacing_adds_and_loses_no_row(lines):
+    assert read_pasted("\n".join(lines)) == RIGHT
+
+
 def with_row(y, row, rows=ROWS):
     return "\n".join([*rows[:y], row, *rows[y + 1 :]])
 
@@ -216,6 +263,13 @@ def with_row(y, row, rows=ROWS):
         ("x,,,,\n,x,,,\n,,x,\n,,,x,\n,,,,x", "Row 3 has 4 cells.*An empty field counts as a cell"),
         ("|x|-|-|-|-|\n|-|-|-|-|-|\n" + "|-|x|-|-|-|\n" * 4, "Line 2 could be a table's rule"),
         ("My board,,,,\n,,,,\n" + "x,,,,\n" * 5, "Line 2 could be a gap under the title"),
+        ("\n".join(["-" * 9, *joined("")(NUMBERED), "-" * 9]), "look like a border"),
+        ("\n".join(["Our board", "-" * 9, *joined("")(DASHES)]), "Line 2 could be the title's"),
+        ("\n".join(f"    {row.replace('.', ' ')}" for row in ROWS), "could be an indent"),
+        (with_row(4, "[0, 1, 0],", LISTS), "Row 5 has 3 cells"),
+        (with_row(4, LISTS[4][1:], LISTS), "Line 5 has a row without both of its brackets"),
+        ("\n".join(LISTS)[:-9], "Line 9 has a row without both.*cut off"),
+        ("9x9/11\n" + "\n".join(LISTS), "says 11 mines, but its rows hold 10"),
         ("?b=1&m=800g04g02401h00", "has 15 characters of mines, but a 9 × 9 board takes 17"),
         ("?b=1&m=800g04g02401h000z", "has 'z' as character 17"),
         ("?b=7&m=800g04g02401h000g", "b= must give the size"),
