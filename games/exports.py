@@ -5,7 +5,7 @@ from typing import Any
 from accounts import hooks
 from accounts.models import Player
 from games.models import Game
-from games.visibility import layout_is_released
+from games.visibility import layout_is_released, seat_of
 
 EXPORTED = (
     *("id", "mode", "level", "style", "width", "height", "mines", "practice", "platform"),
@@ -30,12 +30,17 @@ def _history(player: Player) -> list[tuple[Game, bool]]:
     return [(game, layout_is_released(game)) for game in games]
 
 
+def _log(game: Game) -> list[list[object]]:
+    return [[e.at, e.kind.name.lower(), e.x, e.y] for e in game.entries()]
+
+
 def export_games(player: Player) -> list[dict[str, Any]]:
+    """A log shows safe cells, so a secret board's goes only to someone who played it."""
     return [
         {
             **_summary(game, released=released),
             "board": game.board.to_text() if released else None,
-            "log": [[e.at, e.kind.name.lower(), e.x, e.y] for e in game.entries()],
+            "log": _log(game) if released or seat_of(player, game) is not None else None,
         }
         for game, released in _history(player)
     ]

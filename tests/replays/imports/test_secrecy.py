@@ -118,7 +118,8 @@ def test_an_importer_who_has_not_played_the_daily_sees_nothing_of_it_until_they_
     his = client_of(bob)
     game = imported(his, export_of(win(start_daily(ada))))
     assert statuses(bob, game) == {share(game).status_code} == {403}
-    assert his.get(reverse("accounts:export_json")).json()["games"][0]["board"] is None
+    exported = his.get(reverse("accounts:export_json")).json()["games"][0]
+    assert (exported["board"], exported["log"]) == (None, None)
     assert his.get(reverse("stats:api_games", args=["bob"])).json()["games"][0]["figures"] is None
     attempt = start_daily(bob)
     assert (attempt.attempt, statuses(bob, game)) == (1, {403})
