@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import Player
@@ -22,6 +22,8 @@ from replays.models import ImportedFile
 from replays.modes import Imported, level_of
 
 MOST_KEPT = 5_000
+# An account's export holds every log at once. This is 5,000 games of 400 clicks.
+MOST_CLICKS_KEPT = 2_000_000
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -53,10 +55,12 @@ def _store(replay: Replay, player: Player, digest: str) -> tuple[Game, bool]:
         raise Refusal("forbidden", "Your account has been deleted.")
     if known := _known(player, digest):
         return known, False
-    if imported_games(player).count() >= MOST_KEPT:
+    kept = imported_games(player).aggregate(games=Count("pk"), clicks=Sum("clicks", default=0))
+    if kept["games"] >= MOST_KEPT or kept["clicks"] >= MOST_CLICKS_KEPT:
         raise Refusal(
             "not_allowed",
-            f"An account keeps at most {MOST_KEPT:,} imported games. Delete some to make room.",
+            f"An account keeps at most {MOST_KEPT:,} imported games, with {MOST_CLICKS_KEPT:,} "
+            "clicks in all. Delete some to make room.",
         )
     deal = Deal(
         mode=Imported.key,

@@ -149,6 +149,7 @@ def test_a_guest_is_sent_to_sign_in(client, db):
         (imports, "FILES_AN_HOUR", "too_fast", 429),
         (imports, "FILES_AN_HOUR_FROM_AN_ADDRESS", "too_fast", 429),
         (services, "MOST_KEPT", "not_allowed", 400),
+        (services, "MOST_CLICKS_KEPT", "not_allowed", 400),
     ],
 )
 def test_files_past_a_limit_are_refused(own, monkeypatch, module, limit, code, status):
