@@ -1,5 +1,7 @@
 """Lets a server that is shared between tests forget the last one, and rest until the next."""
 
+import asyncio
+
 from django.core.cache import cache
 from django.http import HttpResponse
 
@@ -18,6 +20,11 @@ async def _set_awake(awake):
     target.update(source)
     source.clear()
     quotas._quotas.clear()
+    # A job that is under way would write into the next test's tables.
+    for _ in range(250):
+        if not jobs._running_here & _resting.keys():
+            break
+        await asyncio.sleep(0.02)
 
 
 def between_tests(get_response):

@@ -54,7 +54,8 @@ def test_first_visitors_at_once_get_the_same_board(transactional_db):
         visits = [
             pool.submit(releasing_connection, daily_board, days.today(), EASY) for _ in range(4)
         ]
-    assert {visit.result().board for visit in visits} == {DailyBoard.objects.get().board}
+    stored = DailyBoard.objects.get(date=days.today())
+    assert {visit.result().board for visit in visits} == {stored.board}
 
 
 def test_two_tabs_get_one_first_attempt(site):
