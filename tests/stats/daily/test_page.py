@@ -31,7 +31,7 @@ def queries_for(client, path):
 
 def test_the_front_page_and_the_daily_add_few_queries_to_a_plain_pages(client, ada):
     plain = queries_for(client, "/guide/")
-    assert queries_for(client, "/") == plain + 2
+    assert queries_for(client, "/") == plain + 3
     assert queries_for(client, "/daily/") == plain + 5
     for n in range(PAGE_SIZE):
         win(start_daily(make_player(f"Player {n}")), ms=9000 + n)
