@@ -37,10 +37,18 @@ async function uploadWhatWaits() {
   } catch {}
 }
 
+async function follow() {
+  try {
+    await (await import("../games/settings/follow.js")).followPreferences();
+  } catch {}
+}
+
 try {
   // Back may show a copy that was drawn for whoever was here before.
   if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") remember();
 } catch {}
+addEventListener("pageshow", ({ persisted }) => persisted && follow());
+addEventListener("storage", ({ key }) => /^offline(.*preferences)?$/.test(key) && follow());
 // The connection may fail between a sign-out and the page that follows it.
 addEventListener("submit", ({ target }) => {
   try {
