@@ -27,6 +27,11 @@ def test_replays_are_imported_from_the_history_then_shared_and_deleted(new_page,
     expect(results).to_contain_text("2 imported, 1 refused")
     assert_accessible(page)
 
+    history = page.context.new_page()
+    history.goto("/statistics/games/")
+    games = history.get_by_role("region", name="Games")
+    assert games.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
+
     results.get_by_role("link").first.click()
     expect(page.get_by_text("Only you see this")).to_be_visible()
     assert_accessible(page)

@@ -67,6 +67,10 @@ def test_my_row_far_down_follows_changes_above_it(new_page):
     page = new_page(user=players[-1].user)
     page.goto("/leaderboards/")
     expect(page.locator(f"{LIVE} tr.me .rank")).to_have_text("30")
+    for link in page.locator(f"{LIVE} tr:not(.me) th a").all():
+        link.focus()
+        box = link.bounding_box()
+        assert box["y"] + box["height"] <= page.locator("tr.me").bounding_box()["y"]
 
     # This process shares no broadcasts with the site, so the page has to heal by itself.
     set_standing(game=games[0], standing=Standing.DISQUALIFIED)
