@@ -9,7 +9,7 @@ from accounts.models import Player
 from games.models import Game
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.double_click import AHEAD_SECONDS, wait_out_double_click
-from tests.browser.helpers.pages import button, next_frame, press
+from tests.browser.helpers.pages import button, navigate_by, next_frame, press
 from tests.browser.helpers.table import (
     cell,
     centre_of,
@@ -39,8 +39,11 @@ class Hands:
         self.session.send("Input.dispatchKeyEvent", event | {"timestamp": self.began + at})
 
     def middle(self, at, place):
+        self.click(at, place, "middle")
+
+    def click(self, at, place, which):
         x, y = centre_of(self.page, *place)
-        event = {"x": x, "y": y, "button": "middle", "clickCount": 1, "timestamp": self.began + at}
+        event = {"x": x, "y": y, "button": which, "clickCount": 1, "timestamp": self.began + at}
         for kind in ("mousePressed", "mouseReleased"):
             self.session.send("Input.dispatchMouseEvent", event | {"type": kind})
 
@@ -79,6 +82,15 @@ def test_a_middle_click_restarts_but_not_the_chords_that_lost(new_page):
     hands.middle(1, (2, 2))
     assert status(page) == "ready"
     assert Game.objects.count() == 1
+
+
+def test_a_player_who_never_chords_with_the_middle_button_restarts_with_it_at_once(new_page):
+    page = open_game(new_page)
+    hands = Hands(page)
+    hands.click(0, min(stored_game(page).board.mines), "left")
+    settled(page, "lost")
+    hands.middle(0.3, (2, 2))
+    assert status(page) == "ready"
 
 
 def test_a_win_stays_and_so_does_a_loss_with_quick_restart_off(new_page):
@@ -164,10 +176,26 @@ def test_focus_mode_leaves_the_board_and_its_gauges_and_keeps_them_still(new_pag
     hit_a_mine(page)
     expect(part(page, "text")).to_contain_text("went off")
     expect(button(page, "New field")).to_be_visible()
-    expect(part(page, "result")).to_be_hidden()
+    pace, card = page.locator(".result-pace"), page.get_by_role("region", name="Result")
+    expect(pace).to_have_text(re.compile(r"3BV \d+/\d+\s+3BV/s [\d.]+\s+Estimate \d"))
+    expect(pace).to_be_in_viewport(ratio=1)
+    expect(card).to_be_hidden()
     assert cell(page, 0, 0).bounding_box() == place
     page.keyboard.press("Escape")
-    expect(part(page, "result")).to_be_visible()
+    expect(card).to_be_visible()
+
+
+def test_a_shared_boards_link_is_not_covered_until_its_start(new_page):
+    page = open_game(new_page, preferences=FOCUSED | {"tenths": True})
+    hit_a_mine(page)
+    page.goto(stored_game(page).get_absolute_url())
+    navigate_by(page, "Share this board")
+    settled(page, "ready")
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expect(part(page, "clock")).to_have_text("0:00.0")
+    wait_out_double_click(page)
+    press(page, "Start")
+    expect(button(page, "Leave focus mode")).to_be_visible()
 
 
 def test_a_finger_leaves_focus_mode_even_with_no_connection(new_page):

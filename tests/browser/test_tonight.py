@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
 from tests.browser.helpers.double_click import wait_out_double_click
 from tests.browser.helpers.pages import assert_never_reloaded, set_hidden, watch_for_reload
-from tests.browser.helpers.table import click, hit_a_mine, part, settled
+from tests.browser.helpers.table import click, hit_a_mine, open_game, part, settled
 from tests.games.support import SMALL, make_player, start, win
 
 
@@ -37,6 +37,14 @@ def test_a_new_guests_figures_follow_a_loss_a_restart_a_reload_and_another_windo
         expect_tonight(window, "2", "0", "–")
     page.reload()
     expect_tonight(page, "2", "0", "–")
+
+
+def test_a_low_window_shows_the_figures_of_a_loss_and_of_tonight_without_scrolling(new_page):
+    page = open_game(new_page, None, level="hard", viewport={"width": 1366, "height": 610})
+    hit_a_mine(page)
+    expect(page.locator(".result-pace")).to_contain_text("Estimate")
+    for figures in ("#tonight", ".result-pace"):
+        expect(page.locator(figures)).to_be_in_viewport(ratio=1)
 
 
 def test_a_page_that_wakes_catches_up_with_another_device(new_page):

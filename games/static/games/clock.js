@@ -25,6 +25,7 @@ export function createClock(element, preferences) {
     if (since !== null) timer = setTimeout(tick, step - (now() % step));
   }
 
+  tick();
   return {
     tick,
     run(ms = now()) {

@@ -17,6 +17,7 @@ export function listenToControls(root, actions, { config, preferences, state, bo
   // The last press of a key, and of a mouse button, that was part of the play.
   const playedAt = { keydown: -RUN_MS, mousedown: -RUN_MS };
   let restartedAt = -RUN_MS;
+  let chordsWithMiddle = false;
 
   /** Space or a middle click restarts after a loss, unless it goes on from the play before it. */
   function restartQuickly(event) {
@@ -24,7 +25,9 @@ export function listenToControls(root, actions, { config, preferences, state, bo
     const isKey = type === "keydown";
     const asks = isKey ? event.key === " " : event.button === MIDDLE;
     const isLost = state.status() === "lost" && config.start && !state.isSpectator();
-    if (!isLost || event.repeat || at - playedAt[type] < RUN_MS) playedAt[type] = at;
+    if (asks && !isKey && state.status() === "playing") chordsWithMiddle = true;
+    const goesOn = (isKey || chordsWithMiddle) && at - playedAt[type] < RUN_MS;
+    if (!isLost || event.repeat || goesOn) playedAt[type] = at;
     const isOurs = root.contains(target) || (isKey && target.matches("body, main"));
     if (!asks || !isOurs || !preferences.quick_restart) return;
     if (target.closest(`${CONTROLS}, input, select, textarea, dialog`)) return;
@@ -34,6 +37,7 @@ export function listenToControls(root, actions, { config, preferences, state, bo
     event.stopPropagation();
     if (playedAt[type] === at || at - endedAt < REACTION_MS) return;
     restartedAt = at;
+    chordsWithMiddle = false;
     actions.restart();
   }
 

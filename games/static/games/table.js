@@ -75,6 +75,8 @@ export function createTable(root, initial, connectTo = connect) {
 
   /** A room's page is needed before and after its game, and a spectator's throughout. */
   function mayFocus() {
+    // A shared board's page has its link and the time to beat.
+    if (config.newField && !config.firstClick && state.phase === "ready") return false;
     const isOver = state.phase === "ended" || root.closest("[data-racing=false]");
     return !state.isSpectator() && Boolean(config.start || !isOver);
   }

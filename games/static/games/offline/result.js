@@ -6,7 +6,8 @@ const HEADINGS = { won: "Field cleared", lost: "Mine hit", abandoned: "Unfinishe
 
 export function resultCard({ status, time_ms, hints, clicks, three_bv, no_flags }, saved) {
   const { total, solved } = three_bv;
-  const card = document.getElementById("result-card").content.firstElementChild.cloneNode(true);
+  const result = document.getElementById("result-card").content.cloneNode(true);
+  const card = result.firstElementChild;
   const won = status === "won";
   const texts = {
     heading: HEADINGS[status],
@@ -19,12 +20,13 @@ export function resultCard({ status, time_ms, hints, clicks, three_bv, no_flags 
     saved,
     threeBv: `${total}`,
     solved: `${solved}`,
+    progress: won ? `${total}` : `${solved}/${total}`,
     estimate: time_ms && solved ? formatTime(Math.round((time_ms * total) / solved), 1) : "–",
     speed: time_ms ? ((1000 * solved) / time_ms).toFixed(2) : "–",
     clicks: `${clicks}`,
     efficiency: `${Math.round((100 * solved) / clicks)}%`,
   };
-  for (const slot of card.querySelectorAll("[data-slot]")) {
+  for (const slot of result.querySelectorAll("[data-slot]")) {
     const text = texts[slot.dataset.slot];
     if (!text) slot.remove();
     else if (text !== true) slot.textContent = text;
@@ -32,5 +34,5 @@ export function resultCard({ status, time_ms, hints, clicks, three_bv, no_flags 
   card.dataset.outcome = status;
   card.classList.toggle("lit", won);
   card.querySelector(".figures").classList.toggle("compact", !won);
-  return card;
+  return result;
 }
