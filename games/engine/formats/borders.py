@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from ..levels import LEAST_SIDE
 from .lines import Line, bare, is_boxed, usual_length
-from .symbols import MINES
+from .symbols import BLANKS, COUNTS, MINES
 
 _STROKES = r"-=+:|~_\s,;\"\u0305\u2013\u2014\u2500-\u257f"
 DRAWN_RULE = re.compile(f"[{_STROKES}]+")
 _CORNERED_RULE = re.compile(r"([.o*'/\\])(-+|=+)([.o*'/\\])")
 _SIDES = "-#+="
-_NUMBERS = set("12345678")
 _MINUS_ONE = re.compile(r"(?<![^\s,;|\"'])-1(?![^\s,;|\"'.])")
 _COLUMN_LABELS = re.compile("ABCDE|12345", re.IGNORECASE)
 
@@ -59,11 +58,11 @@ def _without_ring(lines: list[Line]) -> list[Line]:
 
 def _could_have_blank_edges(drawn: str) -> bool:
     """Not if it writes its blanks in another way, or has numbers and a mine at its very edge."""
-    if set(drawn) & set(".oO_·0"):
+    if set(drawn) & (BLANKS - {"-"}):
         return False
     top, *middle, bottom = (row[1:-1] for row in drawn.split("\n"))
     edges = top + bottom + "".join(row[:1] + row[-1:] for row in middle)
-    return not (set(drawn) & _NUMBERS and set(edges) & set(MINES))
+    return not (set(drawn) & COUNTS and set(edges) & set(MINES))
 
 
 def _dashes_as_cells(lines: list[Line]) -> set[str]:
@@ -71,7 +70,7 @@ def _dashes_as_cells(lines: list[Line]) -> set[str]:
     drawn = bare(_MINUS_ONE.sub("*", rows))
     # A board may have its only blanks in whole rows.
     safe = set(drawn) - set(MINES)
-    no_other_blank = not safe or (safe <= _NUMBERS and _dashes_could_be_zeros(lines))
+    no_other_blank = not safe or (safe <= COUNTS and _dashes_could_be_zeros(lines))
     return {dash for dash in "-_" if dash in drawn or no_other_blank}
 
 

@@ -7,8 +7,8 @@ from math import gcd
 from typing import NamedTuple
 
 from ..levels import LEAST_SIDE
-from .lines import Line, is_boxed
-from .symbols import MINES, OTHER_MINES, SEPARATORS
+from .lines import FILLER, Line, bare, is_boxed
+from .symbols import BLANKS, COUNTS, MINES, OTHER_MINES
 
 Rows = list[tuple[int, list[str]]]
 """Each row's line number and cells."""
@@ -24,24 +24,22 @@ class Cut(NamedTuple):
 
 # Filling in blanks takes time in proportion to this, and no board needs more.
 _LARGEST_AREA = 50_000
-_WRITTEN_BLANKS = set(".oO_-·0")
 _ANY_MINE = {*MINES, *(symbol for spellings in OTHER_MINES for symbol in spellings)}
-_FILLER = re.compile(rf"[\s{SEPARATORS}]+")
 _SPELLINGS = {"true": "1", "false": "0", "null": ".", "none": "."}
 _LABEL = re.compile(r"(?:[a-z_ ]*(\d{1,2})|([a-z]{1,2}))[:.)]?", re.IGNORECASE)
 
 
 def cuts(lines: list[Line]) -> Iterator[Cut]:
     """Yield the ways to read the lines, the likeliest first."""
-    written = [(number, text) for number, text in lines if _FILLER.sub("", text)]
-    tokens = _without_labels([(n, _FILLER.sub(" ", text).split()) for n, text in written])
+    written = [(number, text) for number, text in lines if bare(text)]
+    tokens = _without_labels([(n, FILLER.sub(" ", text).split()) for n, text in written])
     packed = [(number, [c for token in row for c in _cells_in(token)]) for number, row in tokens]
     if len(lines) * max((len(text) for _, text in lines), default=0) > _LARGEST_AREA:
         yield Cut(packed)
     elif fields := _fields(lines):
         yield from _sheet(fields, packed)
     else:
-        if not _holds(packed, _WRITTEN_BLANKS) and (spaced := _by_position(lines)):
+        if not _holds(packed, BLANKS) and (spaced := _by_position(lines)):
             yield spaced
         yield Cut(packed)
 
@@ -60,7 +58,7 @@ def _holds(rows: Rows, symbols: set[str]) -> bool:
 
 
 def _has_numbers(rows: Rows) -> bool:
-    return _holds(rows, set("12345678")) and _holds(rows, _ANY_MINE)
+    return _holds(rows, COUNTS) and _holds(rows, _ANY_MINE)
 
 
 def _fields(lines: list[Line]) -> Rows | None:
@@ -80,7 +78,7 @@ def _fields(lines: list[Line]) -> Rows | None:
         (n, [f.strip().strip("\"'").strip() for f in text.split(delimiter)]) for n, text in lines
     ]
     rows = [
-        (number, [_cells_in(_FILLER.sub("", field)) for field in row])
+        (number, [_cells_in(bare(field)) for field in row])
         for number, row in _without_labels(split)
     ]
     long = sum(len(cells) > 1 for _, row in rows for cells in row)
@@ -95,11 +93,11 @@ def _sheet(rows: Rows, packed: Rows) -> Iterator[Cut]:
     used = {x for row in filled for x, cell in enumerate(row) if cell}
     holed = sum(any(not row[x] for x in used if x < len(row)) for row in filled)
     even = len({len(row) for _, row in rows}) <= 1
-    if _holds(rows, _WRITTEN_BLANKS) and not holed:
+    if _holds(rows, BLANKS) and not holed:
         yield Cut([(n, [cell for cell in row if cell]) for n, row in rows if any(row)])
     elif even:
         yield Cut(_without_margins(rows))
-    elif _holds(rows, _WRITTEN_BLANKS) and _one_stray_separator(rows):
+    elif _holds(rows, BLANKS) and _one_stray_separator(rows):
         yield Cut(packed)
     elif _has_numbers(rows):
         yield Cut(_without_margins(_padded(rows)), blanks_are_zeros=True)

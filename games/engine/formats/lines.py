@@ -8,11 +8,11 @@ from .symbols import SEPARATORS
 Line = tuple[int, str]
 """A line's number, and its text."""
 
-_UNSEEN = re.compile(rf"[\s{SEPARATORS}]")
+FILLER = re.compile(rf"[\s{SEPARATORS}]+")
 
 
 def bare(text: str) -> str:
-    return _UNSEEN.sub("", text)
+    return FILLER.sub("", text)
 
 
 def usual_length(lines: list[Line]) -> int:

@@ -8,7 +8,7 @@ from .codes import read_code
 from .mbf import read_mbf
 from .replay_files import replay_format
 from .symbols import tidy_lines
-from .text import read_text
+from .text import read_drawn_lines
 
 LARGEST_INPUT = 32_768
 """In bytes or characters. The largest board, quoted cell by cell in UTF-16, takes 20 kB."""
@@ -48,9 +48,10 @@ def read_pasted(text: str) -> Board:
     if (events := text.find("\nEvents:", 0, LARGEST_INPUT)) > 0:
         text = text[:events]
     _check_length(text, "text", "character")
-    lines = [line for _, line in tidy_lines(text)]
-    _check_length("".join(lines), "text", "character")  # Some characters stand for many.
-    return read_code(lines) or read_text(text)
+    lines = tidy_lines(text)
+    texts = [line for _, line in lines]
+    _check_length("".join(texts), "text", "character")  # Some characters stand for many.
+    return read_code(texts) or read_drawn_lines(lines)
 
 
 def read_file(data: bytes, name: str = "") -> Board:

@@ -6,6 +6,9 @@ import unicodedata
 MINES = "*xX×"
 NUMBERS = "012345678"
 SAFE = f".oO_-·{NUMBERS}"
+COUNTS = set(NUMBERS) - {"0"}
+"""The numbers that stand beside a mine."""
+BLANKS = set(SAFE) - COUNTS
 OTHER_MINES = (("-1",), ("M", "m"), ("9",), ("B", "b"), ("@",))
 """The first of these that a board uses is its mine, if it has none of `MINES`."""
 CLOSED, SHOWN_MINES = "H", "F?"

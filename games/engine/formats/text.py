@@ -39,7 +39,11 @@ def write_text(board: Board) -> str:
 
 
 def read_text(text: str) -> Board:
-    every_line = tidy_lines(text)
+    return read_drawn_lines(tidy_lines(text))
+
+
+def read_drawn_lines(every_line: list[Line]) -> Board:
+    """As `read_text`, for lines that `tidy_lines` has made."""
     lines, size = board_lines(every_line)
     faults = []
     for cut in cuts(lines):
