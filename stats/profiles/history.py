@@ -1,7 +1,6 @@
 """A player's finished games, as one viewer may see them."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -133,7 +132,7 @@ def read_history(
 
 def _hidden_among(games: QuerySet[Game], viewer: Player | None, *, also: UUID | None) -> set[UUID]:
     """Ask `sight` about the games of open Dailies and running races, and about one more."""
-    dailies = DailyBoard.objects.filter(date__gte=days.today() - timedelta(days=1))
+    dailies = DailyBoard.objects.filter(date__gte=days.today() - days.ONE_DAY)
     racing = Entrant.objects.filter(round__ended_at=None).values("game")
     doubtful = list(games.filter(Q(daily__in=dailies) | Q(pk__in=racing) | Q(pk=also)))
     # `sights` is for finished games. Any other has nothing to show yet.

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import F, Min, Q, RowRange, Window
+from django.template.defaultfilters import pluralize
 
 from accounts.models import Player
 from games.models import CUSTOM, LEVEL_CHOICES, Game, Outcome, Standing
@@ -30,7 +31,7 @@ class Record:
     @property
     def title(self) -> str:
         game = self.steps[0].game
-        mines = f", {game.mines} mine{'s' * (game.mines != 1)}" if game.level == CUSTOM else ""
+        mines = f", {game.mines} mine{pluralize(game.mines)}" if game.level == CUSTOM else ""
         return title_of(game) + mines
 
 

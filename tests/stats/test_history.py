@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 import pytest
 from django.utils import timezone
 
-from games.engine.log import Entry, Kind
 from games.models import Game
 from games.modes.practice import deal_from
 from games.services import abandon, start_game
@@ -14,10 +13,10 @@ from stats.profiles import history, history_views
 from stats.profiles.history import read_history
 from stats.profiles.sorting import COLUMNS
 from stats.services import set_standing
-from tests.games.support import SMALL, end, lose, make_player, start, win, winning_cells
+from tests.games.support import SMALL, lose, make_player, start, win
 from tests.rooms.support import game_of, make_room, run_race
 
-from .support import ago, start_daily
+from .support import ago, start_daily, win_with_beacons
 
 pytestmark = pytest.mark.django_db
 
@@ -44,11 +43,6 @@ def walk(player, viewer, size=3, **options):
     if page.older:
         games += walk(player, viewer, size, **page.filters, before=str(page.older))
     return games
-
-
-def win_with_a_beacon(game, *, ms):
-    opens = [Entry(Kind.OPEN, *cell, ms) for cell in winning_cells(game)]
-    return end(game, [Entry(Kind.BEACON, *min(game.board.mines), 1), *opens])
 
 
 @pytest.fixture
@@ -110,7 +104,7 @@ def test_sight_keeps_a_game_out_of_its_place_even_if_nothing_foresaw_it(ada, mon
 def test_headers_filters_and_pages_keep_each_other(client, ada):
     for ms in range(27):
         win(start(ada, SMALL), ms=1000 + ms)
-    flagged = win_with_a_beacon(start(ada, SMALL), ms=500)
+    flagged = win_with_beacons(start(ada, SMALL), ms=500)
     page = client.get("/players/Ada/games/?nf=1&sort=%20Time")
     assert str(flagged.pk) not in page.text
     assert page.text.count(">NF</abbr>") == 25
@@ -158,7 +152,7 @@ def test_a_record_steps_only_with_a_faster_clean_win_that_counts(client, ada):
     lose(start(ada), ms=1_000)
     abandon(game_id=start(ada).pk)
     doubted = win(start(ada), ms=2_000)
-    best = win_with_a_beacon(start(ada), ms=20_500)
+    best = win_with_beacons(start(ada), ms=20_500)
     win(start(ada), ms=25_000)
     win(start(ada, level="hard"), ms=90_000)
     win(start(ada, style="no-guess"), ms=40_000)

@@ -95,11 +95,12 @@ export function createTable(root, initial, connectTo = connect) {
     else if (phase === "playing") clock.run();
     const status = state.status();
     update(root.dataset, { status, game: link.game ?? "", pending: link.pending.length });
-    const focused = preferences.focus_mode && mayFocus();
+    const focusable = mayFocus();
+    const focused = preferences.focus_mode && focusable;
     const refocused = focused !== root.classList.contains("focused");
     root.classList.toggle("focused", focused);
     document.documentElement.classList.toggle("focus-page", focused);
-    toolbar.render(focused, mayFocus());
+    toolbar.render(focused, focusable);
     if (refocused) board.refit();
   }
 
