@@ -135,6 +135,15 @@ class Act(models.TextChoices):
     FORFEIT = "forfeit", "Own attempt forfeited"
     APPOINT = "appoint", "Made a moderator"
     DISMISS = "dismiss", "No longer a moderator"
+    FIRST_ADMIN = "first-admin", "Became the first administrator"
+    INVITE = "invite", "Invitation made"
+    WITHDRAW = "withdraw", "Invitation withdrawn"
+    ADD_ACCOUNT = "add-account", "Account added"
+    MAKE_LINK = "make-link", "One-time link made"
+    REMOVE_FACTOR = "remove-2fa", "Second factor removed"
+    EXPORT = "export", "Account exported"
+    DELETE = "delete", "Account deleted"
+    EDIT_SITE = "edit-site", "Site changed"
 
 
 class AuditRecord(models.Model):

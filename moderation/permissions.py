@@ -18,6 +18,7 @@ CLOSE_ROOM = "moderation.close_room"
 VOID_DAILY = "moderation.void_daily"
 REVIEW = "games.review_game"
 APPOINT = "moderation.appoint"  # No such row exists to be granted, so only superusers have it.
+ADMINISTER = "moderation.administer"  # Likewise: the roster, invitations and the site's own face.
 
 GRANTED = (
     *(JUDGE, RENAME, SUSPEND, CLOSE_ROOM, VOID_DAILY, REVIEW),

@@ -29,6 +29,9 @@ class Subject:
         return f"{self.topic}:{self.id}"
 
 
+THE_SITE = Subject("site", "", "The site")
+
+
 def seconds(ms: int | None) -> str:
     if ms is None:
         return "–"

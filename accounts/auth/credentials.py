@@ -1,7 +1,5 @@
 """The ways back into an account: a recovery code, an email address, the operator's link."""
 
-import hashlib
-import secrets
 from textwrap import wrap
 
 from allauth.account.models import EmailAddress
@@ -9,22 +7,15 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from accounts.names.lookalikes import tidy_name
+from core import link_tokens
 from core.private_apis.allauth_accounts import reset_link_parts
-
-# Crockford's base 32 leaves out the letters that are misread from paper.
-_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_MISREAD = str.maketrans("OIL", "011")
-_CODE_LENGTH = 20
 
 
 def _digest(code: str) -> str:
-    # A code has 100 random bits, so a quick hash is as safe as a slow one.
-    plain = "".join(filter(str.isalnum, tidy_name(code))).upper().translate(_MISREAD)
-    return hashlib.sha256(plain.encode()).hexdigest()
+    return link_tokens.digest(tidy_name(code))
 
 
 def _code(user: User, form_id: str) -> str:
@@ -32,12 +23,8 @@ def _code(user: User, form_id: str) -> str:
 
     The form's id is random and never stored, so the code cannot be worked out again later.
     """
-    if form_id:
-        seed = salted_hmac(__name__, f"{user.pk}:{user.password}:{form_id}", algorithm="sha256")
-        letters = [_ALPHABET[byte % len(_ALPHABET)] for byte in seed.digest()[:_CODE_LENGTH]]
-    else:
-        letters = [secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)]
-    return "-".join(wrap("".join(letters), 4))
+    token = link_tokens.new_token(f"{user.pk}:{user.password}:{form_id}" if form_id else "")
+    return "-".join(wrap(token.upper(), 4))
 
 
 def issue_recovery_code(*, user: User, form_id: str = "") -> str:

@@ -12,6 +12,7 @@ _SECRET_PATTERNS = (
     re.compile(r"(://[^:/\s]*:)\S+(?=@)"),  # A password in an address, which may hold an @.
     re.compile(r"(\bpassword=)[^\s&]+"),  # The same as an option.
     re.compile(r"(/(?:reset/key|confirm-email)/)[^/\s]+"),  # A link sent by mail.
+    re.compile(r"(/(?:invite|welcome|setup)/)[^/\s]+"),  # A link that lets somebody in.
     re.compile(r"(/\?)[^\s'\"]+"),  # A query string.
     re.compile(r"(Failing row contains ).*"),  # PostgreSQL quotes the row that it refuses.
     re.compile(r"(Key \(session_key\)=)\S+"),

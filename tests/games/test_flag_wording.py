@@ -8,7 +8,10 @@ import pytest
 from django.conf import settings
 
 ROOT = settings.BASE_DIR
-APPS = ("accounts", "core", "games", "moderation", "replays", "rooms", "stats")
+APPS = (
+    *("accounts", "branding", "core", "games", "invitations"),
+    *("moderation", "replays", "rooms", "roster", "stats"),
+)
 WORD = re.compile(r"\bbeacons?\b", re.IGNORECASE)
 # The bare word in lower case is a name in the protocol or in the code.
 PROSE = re.compile(r"\bBeacons?\b|\s[Bb]eacons?\b|\bbeacons?\s")

@@ -1,6 +1,5 @@
 """The recovery code, the operator's command and two-factor sign-in."""
 
-import itertools
 from io import StringIO
 
 import pytest
@@ -71,8 +70,7 @@ def test_the_code_from_sign_up_works_once_and_gives_a_new_one(client, closed):
 
 
 def test_a_code_is_read_as_people_copy_it(client, ana, monkeypatch):
-    letters = itertools.cycle("01AB")
-    monkeypatch.setattr(credentials.secrets, "choice", lambda _: next(letters))
+    monkeypatch.setattr("core.link_tokens.new_token", lambda _: "01ab" * 5)
     assert credentials.issue_recovery_code(user=ana) == "01AB-01AB-01AB-01AB-01AB"
     recover(client, " ANA ", "\ufeff olab OIAB–01ab01AB - ０１AB.\r\n")
     assert visitor(client).user_id == ana.pk

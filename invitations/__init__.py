@@ -1,0 +1,1 @@
+"""Links that let newcomers sign up."""

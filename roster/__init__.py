@@ -1,0 +1,1 @@
+"""Accounts that an administrator makes, and their one-time links."""
