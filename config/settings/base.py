@@ -83,6 +83,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "branding.current.context",
                 *ACCOUNT_CONTEXT_PROCESSORS,
             ],
         },
