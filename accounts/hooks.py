@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from accounts.models import Player
+from django.http import HttpRequest
+
+from accounts.models import Player, User
 
 
 class MergeHook(Protocol):
@@ -34,6 +36,14 @@ class Unfinished:
     give_up: Callable[[], object]
 
 
+@dataclass(frozen=True, kw_only=True)
+class InvitationKeeper:
+    """Each takes a link's token, and raises `Refusal` unless its invitation is live."""
+
+    check: Callable[[str], object]
+    spend: Callable[[HttpRequest, str, User], object]
+
+
 Exporter = Callable[[Player], object]
 Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
@@ -43,6 +53,7 @@ change_hooks: list[PlayerHook] = []
 exporters: dict[str, Exporter] = {}
 games_tables: list[Callable[[Player], Table]] = []
 unfinished_finders: list[Callable[[Player], Iterable[Unfinished]]] = []
+_invitation_keepers: list[InvitationKeeper] = []
 
 
 def on_merge(hook: MergeHook) -> MergeHook:
@@ -76,3 +87,12 @@ def games_table(table: Callable[[Player], Table]) -> None:
 def unfinished_games(find: Callable[[Player], Iterable[Unfinished]]) -> None:
     """Supply a player's running games, so that a sign-in can ask before a merge ends one."""
     unfinished_finders.append(find)
+
+
+def invitations(keeper: InvitationKeeper) -> None:
+    """Supply the invitations that sign-up asks about. The last one registered is used."""
+    _invitation_keepers.append(keeper)
+
+
+def invitation_keeper() -> InvitationKeeper:
+    return _invitation_keepers[-1]

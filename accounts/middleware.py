@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
 
+from accounts.access.sign_up import INVITATION_COOKIE
 from accounts.cookies.guest import GUEST_COOKIE, read_guest_key, sign_guest_key
 from accounts.models import User
 from accounts.visitors import SEEN_EVERY, player_of, suspension_notice, visitor_of
@@ -38,6 +39,9 @@ class VisitorMiddleware:
         request.player = SimpleLazyObject(lambda: player_of(request))  # type: ignore[attr-defined]
         response = self.get_response(request)
         _keep_guest_cookie(request, response)
+        if INVITATION_COOKIE in request.COOKIES and request.user.is_authenticated:
+            # It was theirs, and must not let in whoever uses this browser next.
+            response.delete_cookie(INVITATION_COOKIE, samesite="Lax")
         for key in request.__dict__.get("_signed_out", ()):
             # Runs once: when the answer has been sent, or is dropped because the client left.
             close = weakref.finalize(response, close_sockets, key, Close.SIGNED_OUT)

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
 
 def is_on_this_site(request: HttpRequest, url: str) -> bool:
@@ -27,3 +27,9 @@ def return_path(request: HttpRequest) -> str:
     path = urlsplit(referrer)._replace(scheme="", netloc="").geturl()
     is_account_page = path.startswith(reverse("accounts:home"))
     return path if is_on_this_site(request, path) and not is_account_page else ""
+
+
+def next_query(request: HttpRequest) -> str:
+    """Carry the way back along a link to another account page."""
+    path = return_path(request)
+    return f"?{urlencode({'next': path})}" if path else ""

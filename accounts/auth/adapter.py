@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from accounts.access import sign_up
 from accounts.models import User
 from accounts.names.lookalikes import name_key
 from accounts.redirects import is_on_this_site
@@ -49,14 +50,19 @@ class AccountAdapter(ThrottlingAdapter):
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return clean_name(username)
 
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return sign_up.may_sign_up(request)
+
     def save_user(
         self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True
     ) -> User:
+        """Raise `Refusal` if sign-up is not open to them. Without `commit`, call `admit`."""
         # Hashing is slow, and on SQLite an open transaction holds up every move on the site.
         super().save_user(request, user, form, commit=False)
         if commit:
             with transaction.atomic():
                 user.save()
+                sign_up.admit(request, user)
         return user
 
     def set_password(self, user: User, password: str) -> None:

@@ -2,7 +2,6 @@ from django import template
 from django.conf import settings
 from django.forms import BaseForm, BoundField
 from django.template import RequestContext
-from django.utils.http import urlencode
 
 from accounts import redirects, repeats
 from accounts.auth import clashes
@@ -19,9 +18,7 @@ def return_path(context: RequestContext) -> str:
 
 @register.simple_tag(takes_context=True)
 def next_query(context: RequestContext) -> str:
-    """Carry the way back along a link to another account page."""
-    path = return_path(context)
-    return f"?{urlencode({'next': path})}" if path else ""
+    return redirects.next_query(context.request)
 
 
 @register.simple_tag

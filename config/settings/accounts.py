@@ -13,7 +13,7 @@ ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.VisitorMiddleware",
 ]
-ACCOUNT_CONTEXT_PROCESSORS = ["accounts.preferences.context"]
+ACCOUNT_CONTEXT_PROCESSORS = ["accounts.preferences.context", "accounts.access.context.access"]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,0 +1,1 @@
+"""Who gets in: who may make an account, and what a stranger may see."""

@@ -1,0 +1,68 @@
+"""Who may make an account. Every way of making one asks `may_sign_up`, and then calls `admit`."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from accounts import hooks
+from accounts.models import User
+from core.refusals import Refusal
+
+# A cookie and not the session, so that a mail scanner's visit to a link writes nothing.
+INVITATION_COOKIE = "invitation"
+HELD_FOR = timedelta(days=1)
+
+CLOSED = "This site is not taking new accounts."
+NEEDS_INVITATION = "Signing up here takes an invitation. Ask whoever runs this site for a link."
+
+
+def hold_invitation(response: HttpResponse, token: str) -> None:
+    """Have the browser keep an invitation until somebody signs up or in there."""
+    response.set_cookie(
+        INVITATION_COOKIE,
+        token,
+        max_age=HELD_FOR,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def _held_invitation(request: HttpRequest) -> str:
+    """Return the token that this browser holds, or raise `Refusal` if none could count."""
+    if settings.SIGN_UP == "closed":
+        raise Refusal("closed", CLOSED)
+    if not (token := request.COOKIES.get(INVITATION_COOKIE)):
+        raise Refusal("needs_invitation", NEEDS_INVITATION)
+    return token
+
+
+def why_not(request: HttpRequest) -> Refusal | None:
+    """Return what keeps this request from making an account. Only an invitation costs a query."""
+    if settings.SIGN_UP == "open":
+        return None
+    try:
+        hooks.invitation_keeper().check(_held_invitation(request))
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def may_sign_up(request: HttpRequest) -> bool:
+    """Say whether this request may make an account, by password or through a provider."""
+    return why_not(request) is None
+
+
+def admit(request: HttpRequest, user: User, *, vouched_for: bool = False) -> None:
+    """Spend a use of the browser's invitation and join its group, or raise `Refusal`.
+
+    Call it inside the transaction that saved `user`, so that a refusal undoes the account. Where
+    sign-up is open, or a provider has `vouched_for` the user, a live invitation still counts but
+    none is needed.
+    """
+    try:
+        hooks.invitation_keeper().spend(request, _held_invitation(request), user)
+    except Refusal:
+        if not (vouched_for or settings.SIGN_UP == "open"):
+            raise
