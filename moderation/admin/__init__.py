@@ -13,9 +13,7 @@ from moderation.admin import (
     users_groups_rooms,  # noqa: F401
 )
 
-admin.site.site_header = "Beaconfield moderation"
-admin.site.site_title = "Beaconfield"
-admin.site.index_title = "Moderation"
+admin.site.index_title = "Overview"
 
 # These would show second-factor secrets, and change addresses and rights with no audit record.
 for module in ("allauth.account.admin", "allauth.mfa.admin", "django.contrib.auth.admin"):

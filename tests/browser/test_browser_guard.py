@@ -9,7 +9,7 @@ from tests.browser.helpers.accessibility import assert_accessible
 def test_an_inline_script_is_blocked_and_reported(new_page, browser_problems, admin_user):
     page = new_page(user=admin_user)
     page.goto("/admin/")
-    expect(page.locator("#user-tools")).to_contain_text(admin_user.username)
+    expect(page.locator(".own-name")).to_contain_text(admin_user.username)
     assert not browser_problems
     with page.expect_console_message(lambda message: "CSP violation" in message.text):
         page.evaluate("""() => document.body.append(
