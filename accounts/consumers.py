@@ -1,5 +1,8 @@
 """Sockets that know who is at the other end."""
 
+from django.conf import settings
+
+from accounts.access.members_only import MEMBERS_ONLY
 from accounts.visitors import Suspended, Visitor, visitor_of_cookies
 from core.asgi import header
 from core.asyncio_tasks import spawn
@@ -8,6 +11,8 @@ from core.offload import pools
 from core.private_apis.django_http import parse_cookie
 from core.realtime.consumers import Close, JsonConsumer, visitor_topic
 from core.refusals import Refusal
+
+NEEDS_COOKIE = "Playing needs this site's cookie. Allow cookies, then reload the page."
 
 
 def _visitor_of(cookie_header: str) -> Visitor | None:
@@ -25,11 +30,8 @@ class VisitorConsumer(JsonConsumer):
 
     async def opened(self) -> None:
         if (visitor := await self._identify()) is None:
-            raise Refusal(
-                "forbidden",
-                "Playing needs this site's cookie. Allow cookies, then reload the page.",
-                close=Close.SIGNED_OUT,
-            )
+            reason = MEMBERS_ONLY if settings.MEMBERS_ONLY else NEEDS_COOKIE
+            raise Refusal("forbidden", reason, close=Close.SIGNED_OUT)
         self.visitor = visitor
         self.count_as(visitor.key, is_guest=visitor.is_guest)
         self.listen(visitor_topic(visitor.key), self._dismissed)

@@ -65,6 +65,8 @@ def _keep_guest_cookie(request: HttpRequest, response: HttpResponse) -> None:
         if GUEST_COOKIE in request.COOKIES:
             response.delete_cookie(GUEST_COOKIE, samesite="Lax")
         return
+    if settings.MEMBERS_ONLY:
+        return  # There are no new guests, and an old one's cookie waits for their sign-in.
     if read_guest_key(request.COOKIES, max_age=SEEN_EVERY) == guest_key:
         return
     # A form posted from another site arrives without cookies and is refused; a new key in that

@@ -1,6 +1,7 @@
 """Only the parts of allauth that the site uses are routed, so no page is left in its stock look."""
 
 from allauth.account import views as stock
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, re_path
 
 from accounts.auth import clashes, second_factor, signup
@@ -17,9 +18,11 @@ _ours = [
     path("privacy/", self_service.privacy, name="privacy"),
     path("recovery-code/", self_service.recovery_code, name="recovery_code"),
     path("recovery-code/saved/", self_service.recovery_code_saved, name="recovery_code_saved"),
-    path("signup/quick/", signup.QuickSignupView.as_view(), name="quick_signup"),
-    path("login/which-game/", clashes.which_game, name="which_game"),
-    path("recover/", auth.recover, name="recover"),
+    path(
+        "signup/quick/", login_not_required(signup.QuickSignupView.as_view()), name="quick_signup"
+    ),
+    path("login/which-game/", login_not_required(clashes.which_game), name="which_game"),
+    path("recover/", login_not_required(auth.recover), name="recover"),
     path("export/data.json", downloads.export_json, name="export_json"),
     path("export/games.csv", downloads.export_csv, name="export_csv"),
     path("delete/", self_service.delete, name="delete"),
@@ -27,27 +30,33 @@ _ours = [
 
 # allauth finds its pages by these names.
 _allauth = [
-    path("signup/", signup.SignupView.as_view(), name="account_signup"),
-    path("login/", auth.LoginView.as_view(), name="account_login"),
-    path("logout/", stock.logout, name="account_logout"),
+    path("signup/", login_not_required(signup.SignupView.as_view()), name="account_signup"),
+    path("login/", login_not_required(auth.LoginView.as_view()), name="account_login"),
+    path("logout/", login_not_required(stock.logout), name="account_logout"),
     path("reauthenticate/", stock.reauthenticate, name="account_reauthenticate"),
     path("email/", self_service.email, name="account_email"),
     re_path(
         r"^confirm-email/(?P<key>[-:\w]+)/$",
-        auth.EmailConfirmationView.as_view(),
+        login_not_required(auth.EmailConfirmationView.as_view()),
         name="account_confirm_email",
     ),
     path("password/change/", stock.password_change, name="account_change_password"),
     path("password/set/", stock.password_set, name="account_set_password"),
-    path("password/reset/", auth.PasswordResetView.as_view(), name="account_reset_password"),
+    path(
+        "password/reset/",
+        login_not_required(auth.PasswordResetView.as_view()),
+        name="account_reset_password",
+    ),
     path("password/reset/done/", stock.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]{1,15})-(?P<key>.+)/$",
-        auth.PasswordResetFromKeyView.as_view(),
+        login_not_required(auth.PasswordResetFromKeyView.as_view()),
         name="account_reset_password_from_key",
     ),
     path("2fa/", mfa_index, name="mfa_index"),
-    path("2fa/authenticate/", SecondFactorView.as_view(), name="mfa_authenticate"),
+    path(
+        "2fa/authenticate/", login_not_required(SecondFactorView.as_view()), name="mfa_authenticate"
+    ),
     path("2fa/totp/activate/", second_factor.activate, name="mfa_activate_totp"),
     path("2fa/totp/deactivate/", second_factor.deactivate, name="mfa_deactivate_totp"),
     path("2fa/backup-codes/", include("allauth.mfa.recovery_codes.urls")),

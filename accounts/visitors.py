@@ -7,6 +7,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib import auth
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -53,13 +54,18 @@ class Visitor:
         return self.user_id is None
 
 
+def _guest_in(cookies: dict[str, str]) -> str | None:
+    """On a site for members only, an old guest's cookie counts for nothing until a sign-in."""
+    return None if settings.MEMBERS_ONLY else read_guest_key(cookies)
+
+
 def visitor_of(request: HttpRequest) -> Visitor:
     """Return who sent a request. A newcomer gets a guest key, which the middleware hands over."""
     if request.user.is_authenticated:
         return Visitor(request.user.pk)
     visitor: Visitor | None = getattr(request, "visitor", None)
     if visitor is None or not visitor.is_guest:
-        visitor = Visitor(None, read_guest_key(request.COOKIES) or secrets.token_hex(16))
+        visitor = Visitor(None, _guest_in(request.COOKIES) or secrets.token_hex(16))
         request.visitor = visitor  # type: ignore[attr-defined]
     return visitor
 
@@ -75,7 +81,7 @@ def visitor_of_cookies(cookies: dict[str, str]) -> Visitor | None:
             if user.is_suspended:
                 raise Suspended(user)
             return Visitor(user.pk)
-    guest_key = read_guest_key(jar.own)
+    guest_key = _guest_in(jar.own)
     return Visitor(None, guest_key) if guest_key else None
 
 

@@ -13,20 +13,18 @@ def _build() -> Any:
     # These need the apps, which the line above loads.
     from channels.routing import ProtocolTypeRouter, URLRouter
 
+    from config.routing import websocket_urlpatterns
     from core.realtime.lifecycle import in_every_worker, with_background
     from core.realtime.origins import guard
-    from games.routing import websocket_urlpatterns as games
     from ops.http.handler import pages
     from ops.http.proxies import behind_proxies
     from ops.http.static_files import with_static_files
     from ops.monitoring import metrics
     from ops.monitoring.health import with_probes
-    from rooms.routing import websocket_urlpatterns as rooms
-    from stats.routing import websocket_urlpatterns as stats
 
     # The first link loads every view, which must not hold up play when a "busy" page is drawn.
     reverse("play")
-    sockets = guard(URLRouter([*games, *rooms, *stats]))
+    sockets = guard(URLRouter(websocket_urlpatterns))
     in_every_worker(metrics.SAMPLE_SECONDS, metrics.sample)
     site = ProtocolTypeRouter({"http": with_probes(with_static_files(pages)), "websocket": sockets})
     return with_background(behind_proxies(site))

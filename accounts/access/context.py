@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from accounts.access import sign_up
+from accounts.access.members_only import is_stranger
 
 
 class Access:
@@ -33,10 +34,7 @@ class Access:
 
     @property
     def is_stranger(self) -> bool:
-        """Whether the site is for members only, and this visitor is not signed in."""
-        # An error page may be drawn before the middleware has run.
-        user = getattr(self._request, "user", None)
-        return self.members_only and not (user and user.is_authenticated)
+        return is_stranger(self._request)
 
 
 def access(request: HttpRequest) -> dict[str, Access]:

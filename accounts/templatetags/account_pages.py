@@ -38,7 +38,7 @@ def quick_signup_form() -> QuickSignupForm:
 
 @register.simple_tag(takes_context=True)
 def guests_games(context: RequestContext) -> list[Unfinished]:
-    return clashes.guests_games(context.request)
+    return [] if settings.MEMBERS_ONLY else clashes.guests_games(context.request)
 
 
 @register.filter

@@ -12,6 +12,7 @@ ACCOUNT_APPS = ["allauth", "allauth.account", "allauth.mfa"]
 ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.VisitorMiddleware",
+    "accounts.access.members_only.MembersOnlyMiddleware",
 ]
 ACCOUNT_CONTEXT_PROCESSORS = ["accounts.preferences.context", "accounts.access.context.access"]
 

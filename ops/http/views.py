@@ -1,6 +1,7 @@
 import sys
 
 from csp.utils import build_policy
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -14,6 +15,7 @@ from core.private_apis.django_http import keep_out_of_the_log
 from ops.http.tracebacks import may_see_traceback, traceback_page
 
 
+@login_not_required
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
     """Browsers ask for this on pages that name no icon, such as the admin's."""
     return HttpResponseRedirect(static("core/icon.svg"))

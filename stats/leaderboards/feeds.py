@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
+from django.conf import settings
 from django.template.loader import render_to_string
 
 from accounts.consumers import VisitorConsumer
@@ -201,9 +202,9 @@ class LeaderboardConsumer(VisitorConsumer):
         try:
             await super().opened()
         except Refusal as refusal:
-            if refusal.close != Close.SIGNED_OUT:  # Looking needs no cookie.
+            if refusal.close != Close.SIGNED_OUT or settings.MEMBERS_ONLY:
                 raise
-            return
+            return  # Looking needs no cookie.
         if not self.visitor.is_guest:
             self.player_id = await pools.feeds.run(_player_id, self.visitor)
 
