@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts import hooks
 from accounts.models import Player, User
+from accounts.passkeys import keys as passkeys
 from accounts.preferences import preferences_of
 from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.text import BYTE_ORDER_MARK
@@ -56,6 +57,7 @@ def _account(user: User) -> dict[str, object]:
         "private": user.private,
         "staff": user.is_staff,
         "two_factor": is_mfa_enabled(user),
+        "passkeys": passkeys.described(user),
         "has_recovery_code": bool(user.recovery_digest),
         "recovery_code_unsaved": user.recovery_unsaved,
     }

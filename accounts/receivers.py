@@ -4,17 +4,22 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.account.signals import password_changed, password_reset, password_set
+from allauth.mfa.models import Authenticator
+from allauth.mfa.signals import authenticator_removed
 from django.contrib import messages
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from accounts.auth import clashes
 from accounts.auth.credentials import cancel_email_change
 from accounts.cookies.guest import read_guest_key
 from accounts.middleware import close_sockets_after
 from accounts.models import Player, User
+from accounts.passkeys.keys import passkeys_of
 from accounts.services import merge_guest
 from accounts.visitors import Visitor
 
@@ -45,6 +50,21 @@ def close_the_users_sockets(request: HttpRequest, user: User | None, **_: Any) -
 @receiver([password_changed, password_reset])
 def cancel_what_an_intruder_began(user: User, **_: Any) -> None:
     cancel_email_change(user=user)
+
+
+@receiver([password_changed, password_reset])
+def point_out_passkeys(request: HttpRequest, user: User, **_: Any) -> None:
+    if passkeys_of(user).exists():
+        notice = 'Your <a href="{}">passkeys</a> still sign you in. Remove any that is not yours.'
+        words = format_html(notice, reverse("mfa_list_webauthn"))
+        messages.warning(request, words, fail_silently=True)
+
+
+@receiver(authenticator_removed)
+def drop_backup_codes_with_the_app(user: User, authenticator: Authenticator, **_: Any) -> None:
+    # allauth keeps them while there is a passkey.
+    if authenticator.type == Authenticator.Type.TOTP:
+        Authenticator.objects.filter(user=user, type=Authenticator.Type.RECOVERY_CODES).delete()
 
 
 @receiver(password_reset)

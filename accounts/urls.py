@@ -60,6 +60,7 @@ _allauth = [
     path("2fa/totp/activate/", second_factor.activate, name="mfa_activate_totp"),
     path("2fa/totp/deactivate/", second_factor.deactivate, name="mfa_deactivate_totp"),
     path("2fa/backup-codes/", include("allauth.mfa.recovery_codes.urls")),
+    path("passkeys/", include("accounts.passkeys.urls")),
 ]
 
 urlpatterns = [

@@ -123,5 +123,12 @@ class AccountAdapter(ThrottlingAdapter):
 
 
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def is_mfa_enabled(self, user: User, types: Any = None) -> bool:
+        # Not a passkey: one added at home must not lock its owner out of a computer at school.
+        return bool(super().is_mfa_enabled(user, types=["totp"]))
+
+    def get_public_key_credential_user_entity(self, user: User) -> dict[str, Any]:
+        return {**super().get_public_key_credential_user_entity(user), "name": user.username}
+
     def get_totp_label(self, user: User) -> str:
         return user.username  # Not the email address, which accounts may share.

@@ -12,7 +12,7 @@ __all__ = ["SecondFactorView", "mfa_index"]
 
 class SecondFactorView(AuthenticateView):  # type: ignore[misc]
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        # allauth takes a form without a code for a security key's, though those are turned off.
+        # allauth takes a form without a code for a security key's, which this page never asks for.
         if request.method == "POST" and "code" not in request.POST:
             return redirect("mfa_authenticate")
         return super().dispatch(request, *args, **kwargs)

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from accounts.auth.credentials import reset_link
 from accounts.models import User
+from core.private_apis.allauth_accounts import is_mfa_enabled
 
 
 class Command(BaseCommand):
@@ -17,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--remove-two-factor",
             action="store_true",
-            help="also turn off two-factor sign-in, for a player who has lost their phone",
+            help="also turn off two-factor sign-in and remove passkeys, for a lost phone",
         )
 
     def handle(self, *, name: list[str], remove_two_factor: bool, **_: Any) -> None:
@@ -27,11 +28,10 @@ class Command(BaseCommand):
             raise CommandError(f"No player is called {typed!r}.")
         if not user.is_active:
             raise CommandError(f"{user} is deactivated, and could not sign in.")
-        second_factors = Authenticator.objects.filter(user=user)
         if remove_two_factor:
-            second_factors.delete()
+            Authenticator.objects.filter(user=user).delete()  # A lost phone holds passkeys too.
             self.stdout.write(f"Two-factor sign-in is off for {user}.")
-        elif second_factors.exists():
+        elif is_mfa_enabled(user):
             self.stdout.write("They will also need their second factor; see --remove-two-factor.")
         where = "" if settings.SITE_URL else ", after the site's address"
         hours = settings.PASSWORD_RESET_TIMEOUT // 3600

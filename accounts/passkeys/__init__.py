@@ -1,0 +1,1 @@
+"""Signing in with a passkey: another way in, beside the password."""
