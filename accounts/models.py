@@ -179,3 +179,16 @@ class Player(models.Model):
     @property
     def key(self) -> str:
         return visitor_key(self.user_id, self.guest_key)
+
+
+class SetupLink(models.Model):
+    """Makes the first administrator. Each start prints one while the site has none."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Setup link until {self.expires_at}"

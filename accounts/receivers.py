@@ -18,7 +18,7 @@ from accounts.auth import clashes
 from accounts.auth.credentials import cancel_email_change
 from accounts.cookies.guest import read_guest_key
 from accounts.middleware import close_sockets_after
-from accounts.models import Player, User
+from accounts.models import Player, SetupLink, User
 from accounts.passkeys.keys import passkeys_of
 from accounts.services import merge_guest
 from accounts.visitors import Visitor
@@ -29,6 +29,13 @@ def give_every_user_a_player(instance: User, created: bool, raw: bool, **_: Any)
     # A signal, since sign-up, admin and `createsuperuser` share no other path.
     if created and not raw:
         Player.objects.create(user=instance)
+
+
+@receiver(post_save, sender=User)
+def end_setup_links(instance: User, raw: bool, update_fields: Any, **_: Any) -> None:
+    # Or they would work again if this administrator were deleted within their hour.
+    if instance.is_superuser and not raw and "is_superuser" in (update_fields or ["is_superuser"]):
+        SetupLink.objects.all().delete()
 
 
 @receiver(user_logged_in)

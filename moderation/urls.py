@@ -2,6 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from moderation import inbox, views
+from moderation.first_admin.views import first_admin
 
 app_name = "moderation"
 
@@ -17,6 +18,7 @@ urlpatterns = [
     path("notices/newest/", inbox.newest, name="newest_notices"),
     path("notices/dismiss/", inbox.dismiss_all, name="dismiss_all"),
     path("notices/<int:notice_id>/dismiss/", inbox.dismiss, name="dismiss"),
+    path("setup/<str:token>/", first_admin, name="first_admin"),
     path("admin/forfeit/<int:daily_id>/", views.forfeit, name="forfeit"),
     # Ahead of admin's own form, which has no throttle and closes no sockets.
     path(

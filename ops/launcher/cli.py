@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import shlex
 import signal
 import sys
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from django.core.management import call_command, execute_from_command_line, get_
 from django.db import OperationalError
 
 from ops import environment
-from ops.launcher import data, schema
+from ops.launcher import data, first_admin, schema
 from ops.launcher.errors import LaunchError
 from ops.launcher.supervisor import Supervisor, address_of, is_loopback, listen
 
@@ -73,9 +72,7 @@ def serve(arguments: list[str], *, demo: bool = False, reloads: bool = True) -> 
         if demo:
             call_command("demo")
         notes = [f"Data: {environment.data_directory()}"]
-        if not demo and not schema.has_administrator():
-            command = shlex.quote(environment.text("BEACONFIELD_COMMAND", "beaconfield"))
-            notes.append(f"To create the first administrator: {command} createsuperuser")
+        notes += first_admin.notes(address_of(listener), demo=demo)
         if developing and not local:
             notes.append("Python reloads, and errors show tracebacks, only on a loopback address.")
         notes.append(f"Beaconfield is at {address_of(listener)} (Ctrl-C stops it)")

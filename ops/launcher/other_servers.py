@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from ops import environment
-from ops.launcher import data, schema
+from ops.launcher import data, first_admin, schema
 from ops.launcher.errors import LaunchError
 
 _held = contextlib.ExitStack()
@@ -43,10 +43,12 @@ def set_django_up() -> None:
         sys.exit(f"beaconfield: Cannot use {error.filename}: {error.strerror}.")
     # On a thread, since some servers import the application from their event loop.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(_migrate).result()
-    print(f"Data: {environment.data_directory()}", file=sys.stderr, flush=True)
+        notes = thread.submit(_prepare).result()
+    print(f"Data: {environment.data_directory()}", *notes, sep="\n", file=sys.stderr, flush=True)
 
 
-def _migrate() -> None:
+def _prepare() -> list[str]:
     schema.migrate()
+    notes = first_admin.notes()
     schema.disconnect()
+    return notes

@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 
 import psycopg
-from django.contrib.auth import get_user_model
 from django.core.management import call_command
 from django.db import connection
 
@@ -41,10 +40,6 @@ def migrate() -> None:
         if django_migrations.is_behind():
             print("Bringing the database up to date.", file=sys.stderr, flush=True)
             call_command("migrate", interactive=False, verbosity=0)
-
-
-def has_administrator() -> bool:
-    return get_user_model().objects.filter(is_superuser=True).exists()
 
 
 def disconnect() -> None:

@@ -23,7 +23,6 @@ from tests.accounts.support import (
     visitor,
 )
 
-
 pytestmark = pytest.mark.filterwarnings("ignore:The default verify_top_origin")
 
 

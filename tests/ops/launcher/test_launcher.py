@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pwd
+import re
 import shutil
 import signal
 import socket
@@ -32,7 +33,9 @@ AWKWARD_PATH = 'my games, it\'s "é" 100%/' + "deep " * 20 + "down"
 @pytest.mark.postgres
 def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(install):
     site = install(AWKWARD_PATH, env={"LANG": "", "LC_ALL": ""}).start()
-    assert "To create the first administrator: beaconfield createsuperuser" in site.log
+    assert "create the first administrator: beaconfield createsuperuser" in site.log
+    setup = re.search(rf"within an hour: {site.url}(/setup/\w+/)\n", site.log)[1]
+    assert site.get(setup).status == 200
     assert f"Beaconfield is at {site.url}/" in site.log
     key = (site.data / "secret-key").read_text()
     assert stat.S_IMODE((site.data / "secret-key").stat().st_mode) == 0o600
@@ -47,6 +50,7 @@ def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(insta
     password = {"DJANGO_SUPERUSER_PASSWORD": "a long enough one"}
     site.output("createsuperuser", "--no-input", "--username=ada", "--email=a@b.org", env=password)
     assert database.is_running()
+    assert site.get(setup).status == 410
 
     # The site starts a database that has crashed.
     os.kill(database.pid, signal.SIGKILL)
@@ -63,7 +67,7 @@ def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(insta
     site.kill()
     database.stop(signal.SIGKILL)
     assert site.start().get("/healthz").status == 200
-    assert site.log.count("first administrator") == 1
+    assert site.log.count("first administrator") == site.log.count("/setup/") == 1
 
     os.killpg(site.process.pid, signal.SIGINT)  # Ctrl-C.
     assert site.process.wait(PATIENCE) == 0

@@ -1,0 +1,1 @@
+"""The link that makes a site's first administrator in a browser."""
