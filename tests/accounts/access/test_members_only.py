@@ -24,6 +24,9 @@ OPEN = {
     "favicon",
     "manifest",
     "mfa_authenticate",
+    "mfa_login_webauthn",
+    "passkey_login_challenge",
+    "moderation:first_admin",
     "service-worker",
 }
 FETCH = {"Accept": "*/*"}

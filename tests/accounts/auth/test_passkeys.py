@@ -23,8 +23,6 @@ from tests.accounts.support import (
     visitor,
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore:The default verify_top_origin")
-
 
 def confirm(client):
     client.post("/accounts/reauthenticate/", {"password": PASSWORD})
