@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from accounts.access.sign_up import way_in
 from accounts.models import Player
 from accounts.visitors import SEEN_EVERY, Suspended, Visitor, ensure_player, find_player
 from core.ratelimits import allow
@@ -58,7 +59,7 @@ def admit_player(visitor: Visitor, address: str) -> Player:
     player = checked_player(visitor)
     if player is None and not allow("new-guests", address, limit=NEW_GUESTS_AN_HOUR, seconds=3600):
         raise Refusal(
-            "not_allowed", "Too many new guests have played from your network. Sign up to play."
+            "not_allowed", f"Too many new guests have played from your network. {way_in()} to play."
         )
     if player is None or timezone.now() - player.last_seen >= SEEN_EVERY:
         player = ensure_player(visitor)

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from invitations import views
 
 app_name = "invitations"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("invite/<token>/", views.invitation, name="invitation"),
+    path("invite/<token>/join/", views.join, name="join"),
+]

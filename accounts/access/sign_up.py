@@ -21,7 +21,8 @@ def hold_invitation(response: HttpResponse, token: str) -> None:
     """Have the browser keep an invitation until somebody signs up or in there."""
     response.set_cookie(
         INVITATION_COOKIE,
-        token,
+        # A link may have been typed with spaces or dashes, which its digest ignores too.
+        "".join(filter(str.isalnum, token)).upper(),
         max_age=HELD_FOR,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
@@ -52,6 +53,11 @@ def why_not(request: HttpRequest) -> Refusal | None:
 def may_sign_up(request: HttpRequest) -> bool:
     """Say whether this request may make an account, by password or through a provider."""
     return why_not(request) is None
+
+
+def way_in() -> str:
+    """Return what to ask of a guest, for a refusal that cannot see their cookies."""
+    return "Sign up" if settings.SIGN_UP == "open" and not settings.OIDC_ONLY else "Sign in"
 
 
 def admit(request: HttpRequest, user: User, *, vouched_for: bool = False) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from accounts.access.sign_up import way_in
 from accounts.models import Player
 from accounts.visitors import Visitor, find_player
 from core.broadcast import Message
@@ -75,7 +76,7 @@ def _deal_for(visitor: Visitor, day: date, level: Level) -> Deal:
 def _deal(day: date, level: Level, *, is_guest: bool, player: Callable[[], Player | None]) -> Deal:
     on_its_day = day == days.today()
     if on_its_day and is_guest:
-        raise Refusal("forbidden", "Today's Daily needs an account. Sign up to play it.")
+        raise Refusal("forbidden", f"Today's Daily needs an account. {way_in()} to play it.")
     daily = daily_board(day, level)
     if not on_its_day and daily_is_secret(daily, player()):
         raise Refusal(

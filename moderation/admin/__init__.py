@@ -9,6 +9,7 @@ from django.contrib.auth.models import Group
 
 from moderation.admin import (
     games,  # noqa: F401
+    invitations,  # noqa: F401
     queue,  # noqa: F401
     users_groups_rooms,  # noqa: F401
 )

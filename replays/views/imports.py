@@ -97,7 +97,7 @@ def _page(request: HttpRequest, player: Player, *, status: int, **context: objec
 def import_replays(request: HttpRequest) -> HttpResponse:
     player = player_of(request)
     if player is None or player.is_guest:
-        messages.info(request, "Importing replays needs an account. Sign in, or sign up.")
+        messages.info(request, "Importing replays needs an account.")
         return redirect_to_login(request.path)
     if request.method != "POST":
         return _page(request, player, status=200)
