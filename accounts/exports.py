@@ -14,6 +14,7 @@ from accounts import hooks
 from accounts.models import Player, User
 from accounts.passkeys import keys as passkeys
 from accounts.preferences import preferences_of
+from accounts.single_sign_on import links
 from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.text import BYTE_ORDER_MARK
 
@@ -58,6 +59,7 @@ def _account(user: User) -> dict[str, object]:
         "staff": user.is_staff,
         "two_factor": is_mfa_enabled(user),
         "passkeys": passkeys.described(user),
+        "single_sign_on": links.exported(user),
         "has_recovery_code": bool(user.recovery_digest),
         "recovery_code_unsaved": user.recovery_unsaved,
     }

@@ -11,6 +11,7 @@ from core.private_apis.allauth_accounts import PasswordField
 from core.text import BYTE_ORDER_MARK
 
 LONGEST_TYPED = 200  # Before tidying, which is not free.
+LONGEST_EMAIL = 254
 NAME_HELP = f"Other players see it. Up to {LONGEST_NAME} characters, in any script."
 PASSWORD_HELP = "At least 8 characters; not a common password, and not your name."
 # Phones would otherwise capitalise and "correct" what is typed.
@@ -30,7 +31,7 @@ class TidyField(forms.CharField):
 class AddressField(forms.EmailField):
     def __init__(self, **kwargs: Any) -> None:
         widget = forms.EmailInput({"autocomplete": "email"})
-        super().__init__(max_length=254, widget=widget, **kwargs)
+        super().__init__(max_length=LONGEST_EMAIL, widget=widget, **kwargs)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace(BYTE_ORDER_MARK, "").strip().lower()

@@ -69,7 +69,9 @@ class WhichGameStage(LoginStage):  # type: ignore[misc]
 
     def handle(self) -> tuple[HttpResponse | None, bool]:
         # A program that sends only the form's documented fields expects no question.
-        can_ask = form_id(self.request) and not self.login.signup
+        # A GET is a browser on its way back from the provider of single sign-on.
+        is_browser = form_id(self.request) or self.request.method == "GET"
+        can_ask = is_browser and not self.login.signup
         if can_ask and clashes_with(self.request, self.login.user):
             return redirect(self.urlname), True
         return None, True

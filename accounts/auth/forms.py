@@ -81,6 +81,12 @@ class ChangePasswordForm(stock.ChangePasswordForm):  # type: ignore[misc]
         word_new_password(self, "New password")
 
 
+class SetPasswordForm(stock.SetPasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        word_new_password(self, "Password")
+
+
 class ResetPasswordForm(ChosenUsersResetForm):
     email = AddressField(label="Email")
 

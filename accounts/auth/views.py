@@ -28,6 +28,7 @@ from accounts.forms import bound
 from accounts.models import User
 from accounts.redirects import return_path
 from accounts.repeats import form_id
+from accounts.single_sign_on.passwords import passwords_are_off
 from core.private_apis.allauth_accounts import perform_login
 from core.private_apis.allauth_steps import ConfirmEmailView, confirmed_address
 
@@ -49,6 +50,11 @@ def show_new_recovery_code(request: HttpRequest, user: User) -> None:
 class LoginView(NamesItsWait, stock.LoginView):  # type: ignore[misc]
     limit = "login"
     too_many = "sign-ins from your network"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if settings.OIDC_ONLY:
+            return passwords_are_off(request)
+        return super().post(request, *args, **kwargs)
 
 
 class EmailConfirmationView(ConfirmEmailView):  # type: ignore[misc]

@@ -14,9 +14,11 @@ class PasswordCheckForm(forms.Form):
 
     password = password_field("Your password")
 
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, proved: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
+        if proved:
+            del self.fields["password"]
 
     def clean_password(self) -> None:
         adapter = get_adapter()

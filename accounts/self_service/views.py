@@ -6,6 +6,7 @@ from typing import cast
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
+from allauth.core.exceptions import ReauthenticationRequired
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -21,15 +22,18 @@ from accounts.auth import credentials
 from accounts.auth.adapter import mail_failed
 from accounts.auth.signup import just_signed_up_here
 from accounts.devices import have_browser_forget, owner_of
-from accounts.forms import bound
+from accounts.forms import LONGEST_EMAIL, bound
 from accounts.models import User
 from accounts.redirects import return_path
 from accounts.repeats import form_id
 from accounts.self_service.forms import EmailForm, NameForm, PasswordCheckForm
+from accounts.single_sign_on import links
+from accounts.single_sign_on.passwords import proved_by_provider, uses_password
 from core.private_apis.allauth_accounts import is_mfa_enabled
 from core.ratelimits import allow
 
 EMAIL_CHANGES_AN_HOUR = 5
+_TYPED_EMAIL = "typed_email"
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -58,7 +62,12 @@ def _email_state(user: User) -> dict[str, object]:
 
 @account_page
 def home(request: HttpRequest, user: User) -> HttpResponse:
-    context = {"two_factor": is_mfa_enabled(user), **_email_state(user)}
+    context = {
+        "two_factor": is_mfa_enabled(user),
+        "uses_password": uses_password(user),
+        "link": links.link_of(user),
+        **_email_state(user),
+    }
     return render(request, "accounts/home.html", context)
 
 
@@ -68,7 +77,8 @@ def name(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         try:
             if services.rename_self(user=user, name=form.cleaned_data["name"]):
-                messages.success(request, f"You are now {user}. Sign in with that name.")
+                advice = " Sign in with that name." if uses_password(user) else ""
+                messages.success(request, f"You are now {user}.{advice}")
             return redirect("accounts:home")
         except ValidationError as error:
             form.add_error("name", error)
@@ -82,7 +92,14 @@ def name(request: HttpRequest, user: User) -> HttpResponse:
 
 @account_page
 def email(request: HttpRequest, user: User) -> HttpResponse:
-    form = EmailForm(bound(request), user=user, initial={"email": user.email})
+    try:
+        proved = proved_by_provider(request, user)
+    except ReauthenticationRequired:
+        if "email" in request.POST:  # The proof ran out as they typed.
+            request.session[_TYPED_EMAIL] = request.POST["email"][:LONGEST_EMAIL]
+        raise
+    initial = {"email": request.session.pop(_TYPED_EMAIL, user.email)}
+    form = EmailForm(bound(request), user=user, proved=proved, initial=initial)
     if form.is_valid():
         # Each change mails an address of the player's choosing.
         if allow("change-email", user.pk, limit=EMAIL_CHANGES_AN_HOUR, seconds=3600):
@@ -121,9 +138,8 @@ def privacy(request: HttpRequest, user: User) -> HttpResponse:
 
 @account_page
 def recovery_code(request: HttpRequest, user: User) -> HttpResponse:
-    form, code = PasswordCheckForm(bound(request), user=user), None
-    if just_signed_up_here(request, user):
-        del form.fields["password"]
+    proved = just_signed_up_here(request, user) or proved_by_provider(request, user)
+    form, code = PasswordCheckForm(bound(request), user=user, proved=proved), None
     if form.is_valid():
         code = credentials.issue_recovery_code(user=user, form_id=form_id(request))
     return render(request, "accounts/recovery_code.html", {"form": form, "code": code})
@@ -141,7 +157,7 @@ def recovery_code_saved(request: HttpRequest, user: User) -> HttpResponse:
 
 @account_page
 def delete(request: HttpRequest, user: User) -> HttpResponse:
-    form = PasswordCheckForm(bound(request), user=user)
+    form = PasswordCheckForm(bound(request), user=user, proved=proved_by_provider(request, user))
     if form.is_valid():
         response = redirect("play")
         have_browser_forget(owner_of(request), response)

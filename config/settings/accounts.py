@@ -8,7 +8,14 @@ from ops import environment
 
 from .security import SITE_URL
 
-ACCOUNT_APPS = ["allauth", "allauth.account", "allauth.mfa"]
+ACCOUNT_APPS = [
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    # With or without a provider, so that every site has the same tables and backups.
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+]
 ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.VisitorMiddleware",
@@ -29,11 +36,12 @@ SESSION_ENGINE = "accounts.auth.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 GUEST_DAYS = environment.number("BEACONFIELD_GUEST_DAYS", 90, least=1)
 
-ACCOUNT_ADAPTER = "accounts.auth.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.single_sign_on.adapter.SingleSignOnAdapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.auth.forms.SignupForm",
     "login": "accounts.auth.forms.LoginForm",
     "change_password": "accounts.auth.forms.ChangePasswordForm",
+    "set_password": "accounts.auth.forms.SetPasswordForm",
     "reset_password": "accounts.auth.forms.ResetPasswordForm",
     "reset_password_from_key": "accounts.auth.forms.ResetPasswordKeyForm",
 }

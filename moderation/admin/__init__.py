@@ -4,6 +4,7 @@ from importlib import import_module
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
@@ -17,6 +18,6 @@ from moderation.admin import (
 admin.site.index_title = "Overview"
 
 # These would show second-factor secrets, and change addresses and rights with no audit record.
-for module in ("allauth.account.admin", "allauth.mfa.admin", "django.contrib.auth.admin"):
-    import_module(module)
-admin.site.unregister([EmailAddress, Authenticator, Group])
+for app in ("allauth.account", "allauth.mfa", "allauth.socialaccount", "django.contrib.auth"):
+    import_module(f"{app}.admin")
+admin.site.unregister([EmailAddress, Authenticator, SocialAccount, SocialApp, SocialToken, Group])

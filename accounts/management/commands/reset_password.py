@@ -33,6 +33,10 @@ class Command(BaseCommand):
             self.stdout.write(f"Two-factor sign-in is off for {user}.")
         elif is_mfa_enabled(user):
             self.stdout.write("They will also need their second factor; see --remove-two-factor.")
+        if settings.OIDC_ONLY:
+            if remove_two_factor:
+                return
+            raise CommandError("A link would not work: BEACONFIELD_OIDC_ONLY turns passwords off.")
         where = "" if settings.SITE_URL else ", after the site's address"
         hours = settings.PASSWORD_RESET_TIMEOUT // 3600
         self.stdout.write(
