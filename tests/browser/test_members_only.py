@@ -47,6 +47,7 @@ def test_an_invited_newcomer_plays_and_leaves_no_offline_page_behind(new_page, m
     other_tab.goto("/accounts/logout/")
     navigate_by(other_tab, "Sign out")
     wait_until(lambda: not other_tab.evaluate(KEEPS_THE_OFFLINE_PAGE))
-    page.bring_to_front()
+    expect(page.locator(".table")).to_have_attribute("data-link", "signed-out")
+    page.reload()
     expect(page).to_have_url(re.compile("/accounts/login/"))
     assert not Player.objects.filter(user=None).exists()

@@ -76,4 +76,4 @@ def test_pages_offer_it_to_a_browser_that_is_invited(settings, ana):
     assert {"/", "/daily/", "/accounts/login/"} <= offers
     assert any(path.endswith("/result/") for path in offers)
     for page in (*FORMS, "/daily/"):
-        assert "Before you sign up, read the" in client.get(page).text
+        assert 'href="/terms/" target="_blank"' in " ".join(client.get(page).text.split())
