@@ -12,6 +12,8 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 
+from branding.current import DEFAULT, CurrentBranding, current_branding
+
 # An address that a script computes cannot be found, so these are all literal.
 _RELATIVE_ADDRESS = {
     ".js": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
@@ -27,21 +29,23 @@ class Shell:
 
 
 def shell() -> Shell:
-    return build_shell() if settings.DEVELOPING else _built_once()
+    return (build_shell if settings.DEVELOPING else _built_once)(current_branding())
 
 
-def build_shell() -> Shell:
+def build_shell(branding: CurrentBranding = DEFAULT) -> Shell:
     # Drawn without a request, because the browser keeps it after a sign-out.
-    page = render_to_string("offline.html")
+    page = render_to_string("offline.html", {"branding": branding})
     found = _with_imports(re.findall(re.escape(static("")) + r"([\w./-]+)", page))
     names = sorted(found)
     digest = hashlib.sha256(page.encode())
     for name in names:  # While developing, an edit changes no address.
         digest.update(found[name])
-    return Shell(page, tuple(map(static, names)), digest.hexdigest()[:12])
+    logos = [branding.logo_url, branding.favicon_url] if branding.logo else []
+    own_files = filter(None, [*logos, branding.style_url])
+    return Shell(page, (*map(static, names), *own_files), digest.hexdigest()[:12])
 
 
-_built_once = functools.cache(build_shell)
+_built_once = functools.lru_cache(maxsize=1)(build_shell)
 
 
 def _with_imports(names: list[str]) -> dict[str, bytes]:

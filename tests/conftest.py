@@ -5,6 +5,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 
+from branding import current
 from tests.browser.helpers.fixtures import *  # noqa: F403
 from tests.support.database import *  # noqa: F403
 from tests.support.sites import *  # noqa: F403
@@ -57,3 +58,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _default_branding():
+    """As in a running site, a page finds it in memory."""
+    current.remember(current.DEFAULT)

@@ -19,6 +19,8 @@ from accounts.names.lookalikes import name_key
 from accounts.redirects import is_on_this_site
 from accounts.services import clean_name
 from accounts.visitors import suspension_notice
+from branding import mail
+from branding.current import current_branding
 from core.addresses import client_address
 from core.offload import pools
 from core.private_apis.allauth_accounts import ThrottlingAdapter
@@ -103,6 +105,12 @@ class AccountAdapter(ThrottlingAdapter):
     def should_send_confirmation_mail(self, *args: Any, **kwargs: Any) -> bool:
         return bool(settings.MAIL_ENABLED)
 
+    def format_email_subject(self, subject: str) -> str:
+        return mail.subject_line(subject)
+
+    def get_from_email(self) -> str:
+        return mail.sender()
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Send if the site can. A failure is told to the player, and undoes nothing."""
         if not settings.MAIL_ENABLED:
@@ -129,6 +137,12 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
     def get_public_key_credential_user_entity(self, user: User) -> dict[str, Any]:
         return {**super().get_public_key_credential_user_entity(user), "name": user.username}
+
+    def get_public_key_credential_rp_entity(self) -> dict[str, str]:
+        return {**super().get_public_key_credential_rp_entity(), "name": current_branding().name}
+
+    def get_totp_issuer(self) -> str:
+        return current_branding().name.replace(":", "")  # Apps read a colon as the name's end.
 
     def get_totp_label(self, user: User) -> str:
         return user.username  # Not the email address, which accounts may share.

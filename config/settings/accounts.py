@@ -55,7 +55,6 @@ ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "Beaconfield: "
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "accounts:home"
 # Tight for an account and loose for an address, which may be a whole office's. The account's
 # limit comes first, so that tries at a locked account do not use up the office's.
@@ -74,7 +73,6 @@ MFA_FORMS = {
     "authenticate": "accounts.auth.forms.SecondFactorForm",
     "activate_totp": "accounts.auth.forms.ActivateSecondFactorForm",
 }
-MFA_TOTP_ISSUER = "Beaconfield"
 MFA_TOTP_TOLERANCE = 1  # A code typed as it changes still counts.
 # The check guards against squatting on another's address, which here keeps nobody out.
 MFA_ALLOW_UNVERIFIED_EMAIL = True
@@ -97,6 +95,8 @@ EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
 EMAIL_USE_TLS = _smtp.scheme == "smtp+tls"
 EMAIL_USE_SSL = _smtp.scheme == "smtp+ssl"
 EMAIL_TIMEOUT = 10
+# Unless it is set, the site's own name replaces "Beaconfield".
+MAIL_FROM_IS_SET = bool(environment.text("BEACONFIELD_MAIL_FROM"))
 DEFAULT_FROM_EMAIL = environment.text(
     "BEACONFIELD_MAIL_FROM", f"Beaconfield <no-reply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 )

@@ -8,6 +8,7 @@ METRICS_TOKEN = environment.text("BEACONFIELD_METRICS_TOKEN")
 
 _formats = ("text", "json") if os.isatty(2) else ("json", "text")
 _level = environment.choice("BEACONFIELD_LOG_LEVEL", "WARNING", "INFO", "ERROR")
+LOGS_REQUESTS = _level == "INFO"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

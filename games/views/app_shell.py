@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from branding.current import current_branding
 from games.offline_shell import shell
 
 NIGHT = "#16222b"
@@ -17,9 +18,10 @@ NIGHT = "#16222b"
 @require_safe
 @cache_control(max_age=3600)
 def manifest(request: HttpRequest) -> JsonResponse:
+    branding = current_branding()
     icons = [
         {
-            "src": static(f"core/icon-{side}.png"),
+            "src": branding.icon_url(side, purpose),
             "sizes": f"{side}x{side}",
             "type": "image/png",
             "purpose": purpose,
@@ -29,8 +31,8 @@ def manifest(request: HttpRequest) -> JsonResponse:
     ]
     description = {
         "id": reverse("play"),
-        "name": "Beaconfield",
-        "short_name": "Beaconfield",
+        "name": branding.name,
+        "short_name": branding.name,
         "description": "Minesweeper, alone or together.",
         "start_url": reverse("play"),
         "display": "standalone",

@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 
 from moderation.admin import (
+    branding,  # noqa: F401
     games,  # noqa: F401
     invitations,  # noqa: F401
     queue,  # noqa: F401

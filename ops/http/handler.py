@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 
+from branding.current import CurrentBranding, last_known
 from core import broadcast
 from core.addresses import network_of
 from core.asgi import Receive, Scope, Send, header
@@ -64,9 +65,9 @@ def respond(scope: Scope, body: bytes) -> Page:
     return page._replace(route=route, afterwards=tuple(afterwards))
 
 
-@functools.cache
-def _unavailable(cause: Cause, *, reloads: bool, variant: int) -> Page:
-    """Drawn once, since it is sent when there is no time to spare."""
+@functools.lru_cache(maxsize=32)
+def _unavailable(cause: Cause, _branding: CurrentBranding, *, reloads: bool, variant: int) -> Page:
+    """Drawn once for each branding, since it is sent when there is no time to spare."""
     return page_of(unavailable(cause, reloads=reloads, seconds=5 + variant))
 
 
@@ -120,7 +121,8 @@ async def _answer(scope: Scope, receive: Receive, send: Send) -> None:
         log_outage(outage)
         # A crowd that is turned away together must not come back together.
         variant = time.monotonic_ns() // 1000 % 5 if outage.cause is Cause.BUSY else 0
-        page = _unavailable(outage.cause, reloads=scope["method"] == "GET", variant=variant)
+        reloads = scope["method"] == "GET"
+        page = _unavailable(outage.cause, last_known(), reloads=reloads, variant=variant)
     if page:
         await page.send(send)
         for topic, message in page.afterwards:

@@ -24,7 +24,9 @@ from core.private_apis.servestatic_files import SmallFiles
 # A page that stays open through an upgrade can still load the modules that match it.
 VERSIONS_KEPT = 3
 
-_OUR_CODE = re.compile(r"(accounts|core|games|moderation|replays|rooms|stats)/.*\.(css|js)")
+_OUR_CODE = re.compile(
+    r"(accounts|branding|core|games|moderation|replays|rooms|stats)/.*\.(css|js)"
+)
 _INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*(?:(?!\*/)[\s\S])*\*/$)?", re.MULTILINE)
 
 

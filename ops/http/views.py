@@ -4,9 +4,9 @@ from csp.utils import build_policy
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
-from django.templatetags.static import static
 from django.views import defaults
 
+from branding.current import current_branding
 from core.db import probe
 from core.db.connections import UNAVAILABLE, as_outage
 from core.offload import pools
@@ -18,7 +18,7 @@ from ops.http.tracebacks import may_see_traceback, traceback_page
 @login_not_required
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
     """Browsers ask for this on pages that name no icon, such as the admin's."""
-    return HttpResponseRedirect(static("core/icon.svg"))
+    return HttpResponseRedirect(current_branding().favicon_url)
 
 
 def unavailable(cause: Cause, *, reloads: bool, seconds: int = 5) -> HttpResponse:

@@ -5,6 +5,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest
 from django.urls import reverse
 
+from branding.current import current_branding
 from games.models import DailyBoard, Game
 from stats.formatting import clock
 from stats.leaderboards.queries import Row
@@ -19,8 +20,8 @@ def absolute_url(request: HttpRequest, path: str) -> str:
 def share_text(
     request: HttpRequest, game: Game, daily: DailyBoard, *, row: Row | None, total: int, streak: int
 ) -> str:
-    day = daily.date
-    lines = [f"Beaconfield Daily, {day.day} {day:%b %Y}, {game.get_level_display()}"]
+    site, day = current_branding().name, daily.date
+    lines = [f"{site} Daily, {day.day} {day:%b %Y}, {game.get_level_display()}"]
     if not game.won:
         lines.append("💥 The mines won this one")
     elif row and row.rank and row.game_id == game.pk:

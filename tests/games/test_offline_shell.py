@@ -32,7 +32,7 @@ def draw(settings, tmp_path, monkeypatch):
 
     def draw(words=""):
         page = f'<link href="{static("b/look.css")}"><script src="{static("a/page.js")}">{words}'
-        monkeypatch.setattr(offline_shell, "render_to_string", lambda name: page)
+        monkeypatch.setattr(offline_shell, "render_to_string", lambda *_: page)
         return build_shell()
 
     return draw

@@ -15,6 +15,7 @@ from stats.groups import follows, services
 from stats.leaderboards.queries import place_of
 from stats.profiles import charts
 from stats.services import set_standing
+from tests.branding.support import brand
 from tests.games.support import SMALL, end, lose, make_player, start, win
 from tests.rooms.support import game_of, make_room, run_race
 
@@ -151,11 +152,12 @@ def test_a_races_figures_wait_for_its_end_and_it_changes_no_statistic(client, ad
 
 
 def test_the_share_text_gives_time_rank_streak_and_link_and_nothing_of_the_board(client, ada):
+    brand(name="Zoë’s & Co")
     win(start_daily(make_player("Bo")), ms=8000)
     game = win(start_daily(ada), ms=9250)
     day = game.daily.date
     assert client.get(f"/games/{game.pk}/result/").context["share"].split("\n") == [
-        f"Beaconfield Daily, {day.day} {day:%b %Y}, Easy",
+        f"Zoë’s & Co Daily, {day.day} {day:%b %Y}, Easy",
         "🥈 0:09.250, 2nd of 2",
         "🔥 1-day streak",
         "http://testserver/daily/?level=easy",

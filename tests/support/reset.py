@@ -13,6 +13,7 @@ _resting = {}
 
 async def _set_awake(awake):
     """Awake, it would claim the periodic work of tests that have other servers, or none."""
+    from branding import current
     from core import jobs
     from core.realtime import quotas
 
@@ -20,6 +21,7 @@ async def _set_awake(awake):
     target.update(source)
     source.clear()
     quotas._quotas.clear()
+    current.remember(current.DEFAULT)
     # A job that is under way would write into the next test's tables.
     for _ in range(250):
         if not jobs._running_here & _resting.keys():
@@ -28,12 +30,14 @@ async def _set_awake(awake):
 
 
 def between_tests(get_response):
+    from branding import current
     from core.offload.pools import in_worker
 
     def middleware(request):
         if request.path not in (WAKE, REST):
             return get_response(request)
         cache.clear()
+        current.remember(current.DEFAULT)
         in_worker(_set_awake, request.path == WAKE)
         return HttpResponse()
 

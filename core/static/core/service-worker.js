@@ -12,6 +12,9 @@ const ANY_HEADERS = { ignoreVary: true };
 
 // A proxy's answers for a site that is down. A 503 is the site's own, and reloads itself.
 const isDown = ({ status }) => status === 502 || status === 504;
+// The site's own logo and accent are among the files, but not under the static root.
+const isFile = (url) =>
+  url.startsWith(location.origin + staticRoot) || files.includes(url.replace(location.origin, ""));
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function download(url) {
@@ -100,5 +103,5 @@ self.addEventListener("fetch", (event) => {
   const { method, mode, url } = event.request;
   if (method !== "GET") return;
   if (mode === "navigate") event.respondWith(navigate(event));
-  else if (url.startsWith(location.origin + staticRoot)) event.respondWith(staticFile(event));
+  else if (isFile(url)) event.respondWith(staticFile(event));
 });

@@ -6,7 +6,7 @@ import re
 from django.urls import URLResolver
 from django.utils.regex_helper import normalize
 
-SAMPLES = ("1", "a", "12345678-1234-4234-8234-123456789abc")
+SAMPLES = ("1", "a", "0123456789ab", "12345678-1234-4234-8234-123456789abc")
 
 
 def routes(patterns, regex="", namespace=""):

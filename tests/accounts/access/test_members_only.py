@@ -36,6 +36,8 @@ OPEN = {
     "accounts:sso_start",
     "accounts:which_game",
     "branding:about",
+    "branding:accent",
+    "branding:logo",
     "branding:privacy",
     "branding:terms",
     "favicon",

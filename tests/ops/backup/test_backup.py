@@ -1,6 +1,7 @@
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from zipfile import ZipFile
 
 import pytest
@@ -11,6 +12,7 @@ from core.db.connections import releasing_connection
 from ops.backup import write
 from ops.backup.format import MANIFEST, encode_row
 from replays.imports.services import import_replay
+from tests.branding.support import brand, picture
 from tests.games import support as games
 from tests.ops.installation import NO_POSTGRES
 from tests.replays.imports.support import evf
@@ -27,11 +29,18 @@ for model in apps.get_models(include_auto_created=True):
     ]
     print(model._meta.label, len(rows), hashlib.sha256(str(sorted(rows)).encode()).hexdigest())
 """
+SHOWN = """
+from django.test import Client
+from branding.current import current_branding
+page, logo = Client().get("/about/").text, Client().get(current_branding().logo_url).content
+shown = ("Zoë’s club", "accent.css", "Room 4", "Finals", "<em>Us</em>")
+print(all(each in page for each in shown), logo[1:4])
+"""
 
 
 @pytest.fixture
 def source(install, database_url, transactional_db, _shared_site):
-    """A site on the test database, with a won, a lost, a running and an imported game."""
+    """A branded site on the test database, with a won, a lost, a running and an imported game."""
     _shared_site.stop()  # A restore refuses while any site uses the database.
     ada, grace = games.make_player("Ada"), games.make_player("Gråce")
     ada.preferences = {"note": 'a "quoted"\nline ✓'}
@@ -40,6 +49,11 @@ def source(install, database_url, transactional_db, _shared_site):
     games.lose(games.start(grace))
     games.start(grace, level="hard")
     import_replay(data=evf(), by=ada)
+    brand(
+        **{"name": "Zoë’s club", "logo": picture(), "accent": "#000080", "contact": "Room 4"},
+        **{"announcement": "Finals", "first_day": date(2020, 1, 1), "last_day": date(2999, 1, 1)},
+        **{"about": "*Us*", "privacy": "Little", "terms": "Be kind"},
+    )
     return install("source", env={"DATABASE_URL": database_url})
 
 
@@ -59,7 +73,8 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     source, install, outside_database, tmp_path
 ):
     original = source.python(DESCRIBE)
-    assert "games.Game 4 " in original
+    for rows in ("games.Game 4 ", "branding.Branding 1 ", "branding.LogoFile 6 "):
+        assert rows in original
     route = [
         install("sqlite", env=NO_POSTGRES),
         install("embedded"),
@@ -71,6 +86,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
         there.output("restore", backup)
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     assert there.python(DESCRIBE) == original
+    assert there.python(SHOWN) == "True b'PNG'\n"
     assert (there.data / "secret-key").read_text() == (source.data / "secret-key").read_text()
     there.add_user("Newcomer")  # Its id must follow the restored ones.
     assert there.users() == ["Ada", "Gråce", "Newcomer"]
