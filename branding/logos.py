@@ -9,7 +9,7 @@ import math
 import warnings
 from dataclasses import dataclass
 
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from branding.contrast import AA_SHAPE, contrast, spelled
 
@@ -55,7 +55,7 @@ def _opened(data: bytes) -> Image.Image:
             picture = Image.open(io.BytesIO(data), formats=FORMATS)
     except Image.DecompressionBombError:
         raise BadLogo(f"{_TOO_MANY_PIXELS}.") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         if b"<svg" in data[:4096].replace(b"\0", b"").lower():
             raise BadLogo(f"An SVG file can carry script, so it is refused. {_WANTED}") from None
         raise BadLogo(f"The site cannot read this kind of file. {_WANTED}") from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from django.core.exceptions import ValidationError
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -70,10 +70,10 @@ def page_html(text: str) -> SafeString:
     html = _page.renderer.render(tokens, _page.options, {})
     # These can only be the renderer's own: it escapes any that were typed.
     html = html.replace("<table>", '<div class="scroll-x"><table>')
-    return mark_safe(html.replace("</table>", "</table></div>"))
+    return SafeString(html.replace("</table>", "</table></div>"))
 
 
 @lru_cache(maxsize=2)
 def line_html(text: str) -> SafeString:
     """Render links and emphasis alone."""
-    return mark_safe(_line.renderInline(text))
+    return SafeString(_line.renderInline(text))

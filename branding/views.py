@@ -28,7 +28,7 @@ def _facts() -> dict[str, object]:
         "members_only": settings.MEMBERS_ONLY,
         "fair_play": settings.FAIR_PLAY,
         "logs_requests": settings.LOGS_REQUESTS,
-        "provider": getattr(settings, "OIDC_ISSUER", "") and settings.OIDC_NAME,
+        "provider": settings.OIDC_ISSUER and settings.OIDC_NAME,
     }
 
 
