@@ -42,7 +42,8 @@ class InvitationForm(forms.Form):
     )
 
     def __init__(self, *args: Any, by: User, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         # On an open site anybody can make groups, so there may be too many for one menu.
         groups = Group.objects.alias(is_own=Q(owner__user=by)).select_related("owner__user")
         offered = groups.order_by("-is_own", "-created_at")[:MOST_GROUPS_OFFERED]

@@ -1,7 +1,6 @@
 """Where an invitation's link leads. Only making an account spends a use."""
 
 from http import HTTPStatus
-from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -86,5 +85,5 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         group = services.live_invitation(token).group
     except Refusal as refusal:
         return _refused(request, refusal)
-    joined = group and join_and_say_so(request, group, cast(User, request.user))
+    joined = group and join_and_say_so(request, group, request.user)
     return redirect(group if group and joined else back)
