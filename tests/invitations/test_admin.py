@@ -3,7 +3,9 @@ from datetime import timedelta
 
 import pytest
 from django.core import serializers
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from invitations.models import Invitation
 from moderation.models import AuditRecord
@@ -106,3 +108,14 @@ def test_odd_addresses_are_not_found_and_nothing_deletes(admin):
         assert admin.get(f"{LIST}{key}/change/").status_code == 404
     assert admin.get(LIST, {"q": "a\0b"}).status_code < 500
     assert admin.post(f"{LIST}{invite().pk}/delete/", {"post": "yes"}).status_code == 403
+
+
+def test_a_longer_list_costs_no_more_queries(admin, group, django_assert_num_queries):
+    invite(group=group, by=group.owner.user)
+    admin.get(LIST)  # A first page reads the branding.
+    with CaptureQueriesContext(connection) as few:
+        admin.get(LIST)
+    count = len(few)
+    invite(group=group, by=group.owner.user)
+    with django_assert_num_queries(count):
+        admin.get(LIST)

@@ -184,4 +184,4 @@ def test_a_real_site_shuts_every_socket_to_a_stranger_and_keeps_its_probes(make_
     assert site.get("/healthz").status == 200
     assert site.get("/metrics").status == 404
     assert site.get("/metrics", Authorization=f"Bearer {TOKEN}").status == 200
-    assert "takes an invitation" in site.get("/accounts/signup/").text
+    assert b"takes an invitation" in site.get("/accounts/signup/").read()

@@ -15,7 +15,10 @@ from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import act, admin_url, listed, make_room
 from tests.stats.support import start_daily, stored_daily
 
-MODELS = sorted(admin.site._registry, key=str)
+FOR_ADMINISTRATORS = {"branding", "invitations"}
+MODELS = sorted(
+    (m for m in admin.site._registry if m._meta.app_label not in FOR_ADMINISTRATORS), key=str
+)
 
 
 @pytest.mark.parametrize("typed", ["Ada", " aDA ", "\ufeffada\r\n", "ad"])
