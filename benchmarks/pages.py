@@ -52,13 +52,21 @@ def use(database: str) -> None:
     connection.settings_dict["NAME"] = database
 
 
+def signed_in(user: Any) -> Any:
+    from django.test import Client
+
+    client = Client(headers={"host": "localhost"})
+    client.force_login(user)
+    return client
+
+
 def build(database: str, games: int) -> tuple[Any, Pages]:
     """Fill a database, and return a client signed in as its slowest regular, with their pages."""
     from django.db import connection
-    from django.test import Client
 
     from accounts.models import Player
     from games.days import ONE_DAY, today
+    from moderation.dashboard import totals
     from stats.leaderboards import bands, keys
     from stats.leaderboards.queries import PAGE_SIZE, place_of
     from stats.models import UNRANKED
@@ -76,9 +84,9 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
         store.rebuild(player_id=1)
         bands.recount()
         cursor.execute("VACUUM ANALYZE")
+    totals.store_open_days()  # As its job does every minute.
     player = Player.objects.get(pk=1)
-    client = Client(headers={"host": "localhost"})
-    client.force_login(player.user)  # type: ignore[arg-type]
+    client = signed_in(player.user)
     row, _ = place_of(keys.times("easy", "classic", keys.Period.ALL, today()), 1)
     assert row is not None
     old_game = player.games.order_by("started_at")[100]
@@ -108,6 +116,14 @@ def build(database: str, games: int) -> tuple[Any, Pages]:
     }
 
 
+def administrator() -> Any:
+    """Return a client of their own, so that no other page is timed with staff's header."""
+    from accounts.models import User
+
+    User.objects.filter(pk=2).update(is_staff=True, is_superuser=True)
+    return signed_in(User.objects.get(pk=2))
+
+
 def visit(client: Any, path: str) -> float:
     began = time.perf_counter()
     response = client.get(path)
@@ -127,12 +143,14 @@ def measure(small: int, large: int) -> dict[str, Any]:
     sites = {}
     for database, games in sizes.items():
         print(f"Making a site of {games:,} games…", file=sys.stderr)
-        sites[database] = build(database, games)
+        client, pages = build(database, games)
+        sites[database] = {name: (client, path) for name, path in pages.items()}
+        sites[database]["admin's index"] = administrator(), "/admin/"
     times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for _ in range(ROUNDS):
-        for database, (client, pages) in sites.items():
+        for database, visits in sites.items():
             use(database)
-            for name, path in pages.items():
+            for name, (client, path) in visits.items():
                 times[name][database] += [visit(client, path) for _ in range(VISITS + 1)][1:]
     schema.disconnect()
     results = {}

@@ -6,7 +6,7 @@ SELECT setseed(0.5);
 INSERT INTO accounts_user (id, password, is_superuser, username, name_key, name_skeleton, email,
     is_staff, is_active, date_joined, private, is_bot, suspension_reason, recovery_digest)
 SELECT n, '!', false, 'player' || n, 'player' || n, 'player' || n, '',
-    false, true, now(), false, true, '', ''
+    false, true, now() - n % 30 * interval '1 day', false, false, '', ''
 FROM generate_series(1, {players}) n;
 
 INSERT INTO accounts_player (id, user_id, preferences, last_seen)

@@ -181,6 +181,24 @@ class AuditRecord(models.Model):
         raise TypeError("An audit record cannot be deleted.")
 
 
+class DayTotals(models.Model):
+    """One day on admin's charts. It names nobody, so it stays when an account is deleted."""
+
+    day = models.DateField(primary_key=True)
+    # The day is counted again if the site's has changed.
+    time_zone = models.TextField()
+    counted_at = models.DateTimeField()
+    players = models.PositiveIntegerField()
+    sign_ups = models.PositiveIntegerField()
+    games = models.PositiveIntegerField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Totals of {self.day}"
+
+
 class DailyResult(Game):
     """A first attempt at a Daily, under a name of its own in admin."""
 

@@ -2,9 +2,12 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from moderation import inbox, views
+from moderation.dashboard import views as dashboard
 from moderation.first_admin.views import first_admin
 
 app_name = "moderation"
+
+_change_password = RedirectView.as_view(pattern_name="account_change_password")
 
 urlpatterns = [
     path("report/game/<uuid:game_id>/", views.report_game, name="report_game"),
@@ -20,10 +23,10 @@ urlpatterns = [
     path("notices/<int:notice_id>/dismiss/", inbox.dismiss, name="dismiss"),
     path("setup/<str:token>/", first_admin, name="first_admin"),
     path("admin/forfeit/<int:daily_id>/", views.forfeit, name="forfeit"),
-    # Ahead of admin's own form, which has no throttle and closes no sockets.
-    path(
-        "admin/password_change/",
-        RedirectView.as_view(pattern_name="account_change_password"),
-        name="admin_password_change",
-    ),
+    path("admin/health/", dashboard.health_report, name="health"),
+    # The rest go ahead of admin's own. Its password form has no throttle and closes no sockets.
+    path("admin/", dashboard.index, name="admin_index"),
+    path("admin/logout/", views.admin_logout, name="admin_logout"),
+    path("admin/password_change/", _change_password, name="admin_password_change"),
+    path("admin/password_change/done/", _change_password, name="admin_password_change_done"),
 ]

@@ -167,3 +167,8 @@ def forfeit(request: HttpRequest, daily_id: int) -> HttpResponse:
     else:
         messages.success(request, f"You have forfeited the {daily}, and can review its games.")
     return HttpResponseRedirect(return_path(request) or reverse("admin:index"))
+
+
+def admin_logout(request: HttpRequest) -> HttpResponse:
+    """Hand the request on to the site's own way out, a POST as a POST."""
+    return redirect("account_logout", preserve_request=True)

@@ -16,8 +16,6 @@ from moderation.admin import (
     users_groups_rooms,  # noqa: F401
 )
 
-admin.site.index_title = "Overview"
-
 # These would show second-factor secrets, and change addresses and rights with no audit record.
 for app in ("allauth.account", "allauth.mfa", "allauth.socialaccount", "django.contrib.auth"):
     import_module(f"{app}.admin")

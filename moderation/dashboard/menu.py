@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 from django.urls import reverse
 
+from moderation.permissions import ADMINISTER
+
 
 @dataclass(frozen=True)
 class Page:
@@ -28,6 +30,7 @@ SECTIONS = {
     ),
     "Look after people": (
         _list("Users", "accounts", "user"),
+        Page("Invitations", "admin:invitations_invitation_changelist", ADMINISTER),
         _list("Groups", "stats", "group"),
     ),
     "Look up play": (
@@ -35,6 +38,10 @@ SECTIONS = {
         _list("Daily results", "moderation", "dailyresult"),
         _list("Daily boards", "games", "dailyboard"),
         _list("Rooms", "rooms", "room"),
+    ),
+    "Run the site": (
+        Page("Name, look and pages", "admin:branding_branding_changelist", ADMINISTER),
+        Page("Health", "moderation:health", "moderation.view_case"),
     ),
 }
 

@@ -11,7 +11,6 @@ from accounts.visitors import player_of
 from games.models import Game, Standing
 from games.modes import MODES
 from moderation import cases, fairplay_checks, subjects
-from moderation.models import Case
 from stats.models import Totals
 
 register = template.Library()
@@ -59,9 +58,3 @@ def review_state(game: Game) -> Mapping[str, object]:
         return as_read
     waiting = Exists(fairplay_checks.waiting().filter(game=OuterRef("pk")))
     return Game.objects.filter(pk=game.pk).values("standing", waiting=waiting).first() or as_read
-
-
-@register.simple_tag
-def queue_summary() -> dict[str, Any]:
-    waiting = Case.objects.filter(closed_at=None)
-    return {"count": waiting.count(), "oldest": waiting.order_by("opened_at", "pk").first()}

@@ -29,7 +29,7 @@ async def _redis_answers() -> bool:
 
 
 @shared(gap_seconds=0.1)
-async def _report() -> dict[str, str]:
+async def report() -> dict[str, str]:
     """Without Redis the site still serves, so a balancer should keep sending it players."""
     database, helpers, redis = await asyncio.gather(
         probe.database_answers(), all_answer(seconds=probe.PROBE_SECONDS), _redis_answers()
@@ -48,8 +48,8 @@ async def _report() -> dict[str, str]:
 
 
 async def _health(authorization: str) -> HttpResponse:
-    report = await _report()
-    return JsonResponse(report, status=503 if report["status"] == "down" else 200)
+    parts = await report()
+    return JsonResponse(parts, status=503 if parts["status"] == "down" else 200)
 
 
 async def _metrics(authorization: str) -> HttpResponse:
@@ -57,8 +57,8 @@ async def _metrics(authorization: str) -> HttpResponse:
     known = settings.METRICS_TOKEN and constant_time_compare(token.strip(), settings.METRICS_TOKEN)
     if not known or scheme.lower() != "bearer":
         return HttpResponseNotFound()
-    report = await asyncio.to_thread(metrics.report)
-    return HttpResponse(report, content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    text = await asyncio.to_thread(metrics.report)
+    return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 PROBES: dict[str, Callable[[str], Awaitable[HttpResponse]]] = {

@@ -52,9 +52,19 @@ async def sample() -> None:
     _lag.observe(max(0, time.perf_counter() - asked - 0.01))
 
 
-def report() -> bytes:
+def _of_all_workers() -> CollectorRegistry:
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return render(REGISTRY)
+        return REGISTRY
     registry = CollectorRegistry()
     MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return render(registry)
+    return registry
+
+
+def report() -> bytes:
+    return render(_of_all_workers())
+
+
+def totals() -> dict[str, int]:
+    """Return each metric that has no labels, by its name."""
+    samples = (sample for metric in _of_all_workers().collect() for sample in metric.samples)
+    return {sample.name: int(sample.value) for sample in samples if not sample.labels}

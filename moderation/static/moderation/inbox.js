@@ -7,7 +7,7 @@ const inbox = document.querySelector(".inbox");
 const form = inbox.querySelector("form");
 const refresher = inbox.querySelector("page-refresh");
 const trouble = inbox.querySelector("[data-inbox-trouble]");
-const parts = inbox.querySelectorAll(refresher.getAttribute("parts"));
+const parts = document.querySelectorAll(refresher.getAttribute("parts"));
 
 function show(fresh) {
   for (const part of parts) {

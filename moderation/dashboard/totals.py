@@ -1,0 +1,67 @@
+"""Players, sign-ups and games a day. A job counts them, so that the page only reads."""
+
+from datetime import date, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import Player, User
+from games import days
+from games.models import Game
+from games.modes import MODES, private_modes
+from moderation.models import DayTotals
+from rooms.models import Entrant
+
+DAYS = 30
+# A game that began just before midnight may be committed just after it.
+SETTLES_IN = timedelta(minutes=1)
+# So few games take a few milliseconds to count, and on a small site each new one is looked for.
+MOST_COUNTED_LIVE = 2_000
+
+
+def count_day(day: date) -> DayTotals:
+    """Leave out demo players, race bots, and the games that only their player knows of."""
+    counted_at, start, end = timezone.now(), days.day_starts(day), days.day_ends(day)
+    demo_players = Player.objects.filter(user__is_bot=True).values("pk")
+    started = Game.objects.filter(started_at__gte=start, started_at__lt=end)
+    owned = (
+        started.exclude(mode__in=private_modes())
+        .filter(player__isnull=False)
+        .exclude(player__in=demo_players)
+    )
+    shared = started.filter(mode__in=[key for key, mode in MODES.items() if mode.shared])
+    partners = Entrant.objects.filter(game__in=shared, player__isnull=False)
+    joined = User.objects.filter(date_joined__gte=start, date_joined__lt=end, is_bot=False)
+    return DayTotals(
+        day=day,
+        time_zone=settings.TIME_ZONE,
+        counted_at=counted_at,
+        players=owned.values("player").union(partners.order_by().values("player")).count(),
+        sign_ups=joined.count(),
+        games=owned.count() + shared.count(),
+    )
+
+
+def _stored() -> dict[date, DayTotals | None]:
+    """Return the charts' days, the oldest first, each with its row if it has one."""
+    today = days.today()
+    shown = [today - timedelta(days=back) for back in reversed(range(DAYS))]
+    rows = DayTotals.objects.filter(time_zone=settings.TIME_ZONE).in_bulk(shown)
+    return {day: rows.get(day) for day in shown}
+
+
+def store_open_days() -> None:
+    """Count today, and each day that has not been counted since it ended."""
+    now = timezone.now()
+    for day, row in reversed(_stored().items()):
+        if row is None or min(row.counted_at, now) < days.day_ends(day) + SETTLES_IN:
+            count_day(day).save()
+
+
+def recent_days() -> dict[date, DayTotals | None]:
+    """Return the charts' days. Today always has totals; an earlier day may wait for the job."""
+    rows = _stored()
+    today = max(rows)
+    if (row := rows[today]) is None or row.games <= MOST_COUNTED_LIVE:
+        rows[today] = count_day(today)
+    return rows
