@@ -53,7 +53,9 @@ def test_an_owner_links_and_unlinks_with_the_password(provider, as_ana, ana, set
     assert "not your password" in text(as_ana.post(LINK, {"password": "a guess"}))
     assert asked_of_provider(as_ana.post(LINK, WITH_PASSWORD))["prompt"] == "login"
     assert link(provider, as_ana, provider.member("ana")).url == "/accounts/"
-    assert "Linked to ana@school.example" in text(as_ana.get("/accounts/"))
+    page = text(as_ana.get("/accounts/"))
+    assert "Linked to ana@school.example" in page
+    assert "might not get back in" not in page
     provider.sign_in(elsewhere := Client(), "ana")
     assert visitor(elsewhere).user_id == ana.pk
     (exported,) = as_ana.get("/accounts/export/data.json").json()["account"]["single_sign_on"]

@@ -18,6 +18,7 @@ from accounts.models import Player, User
 from accounts.single_sign_on import newcomers
 from games.models import Game
 from invitations import services as invitations
+from moderation.first_admin.services import new_link
 from tests.accounts.single_sign_on.support import CALLBACK, NAME, START, choose
 from tests.accounts.support import (
     app_code,
@@ -154,6 +155,19 @@ def test_an_invitation_admits_as_many_as_it_has_uses(provider, settings, ana):
     assert "used up" in refused
     assert 'value="Lee"' in refused
     assert (User.objects.count(), SocialAccount.objects.count()) == (2, 1)
+
+
+def test_the_first_administrator_comes_by_way_of_the_provider(client, provider, settings):
+    settings.OIDC_ONLY = settings.MEMBERS_ONLY = settings.OIDC_EVERYONE = True
+    settings.SIGN_UP = "closed"
+    link = new_link()
+    assert f"/accounts/login/?next={link}" in text(client.get(link))
+    leaving = client.post(START, {"next": link})
+    assert link not in str(dict(client.session))
+    client.get(provider.answer(leaving, sub=provider.member("head")))
+    assert choose(client, "Ms Okafor").url == link
+    assert client.post(link, {"account": User.objects.get().pk}).url == "/admin/"
+    assert client.get("/admin/").status_code == 200
 
 
 def test_only_the_same_form_can_repeat_a_first_sign_in(client, provider):
