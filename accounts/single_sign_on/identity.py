@@ -10,6 +10,8 @@ from django.core.validators import validate_email
 from accounts.forms import LONGEST_EMAIL, LONGEST_TYPED
 from accounts.services import clean_name
 
+LONGEST_SUBJECT = 191  # What allauth's table holds.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Identity:
@@ -56,7 +58,7 @@ def identity_from(id_token: dict[str, Any], userinfo: dict[str, Any]) -> Identit
     subject = id_token.get("sub")
     if not (isinstance(subject, str) and subject.isprintable()):
         raise ValueError("The ID token has no subject.")
-    if not 0 < len(subject) <= settings.SOCIALACCOUNT_UID_MAX_LENGTH:
+    if not 0 < len(subject) <= LONGEST_SUBJECT:
         raise ValueError(f"The ID token's subject has {len(subject)} characters.")
     if userinfo.get("sub") != subject:
         raise ValueError("The ID token and the userinfo endpoint name different subjects.")

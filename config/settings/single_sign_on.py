@@ -65,4 +65,3 @@ if OIDC_DOMAINS and OIDC_EVERYONE:
     )
 
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
-SOCIALACCOUNT_UID_MAX_LENGTH = 255  # The longest subject that OpenID Connect allows.

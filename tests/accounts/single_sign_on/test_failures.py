@@ -122,7 +122,7 @@ def in_id_token(**claims):
         (TOKEN, in_id_token(iss="https://id.example"), "InvalidIssuer"),
         (TOKEN, in_id_token(exp=1), "Expired"),
         (TOKEN, in_id_token(sub="a\0"), "no subject"),
-        (TOKEN, in_id_token(sub="a" * 256), "256 characters"),
+        (TOKEN, in_id_token(sub="a" * 192), "192 characters"),
         ("/userinfo", lambda claims: claims | {"sub": "bob"}, "different subjects"),
     ],
 )
