@@ -37,7 +37,8 @@ def test_what_is_saved_in_admin_fits_every_window_and_leaves_the_board_alone(new
     page = new_page(user=admin)
     page.goto(FORM)
     choose_logo(page, bytes(5_000_001))
-    assert page.evaluate("id_logo.validationMessage") == "Use a file of at most 5 MB."
+    expect(page.get_by_text("That file is too large")).to_be_visible()
+    expect(page.locator("#id_logo")).to_have_value("")
     choose_logo(page, picture((800, 200)))
     page.get_by_label("Name", exact=True).fill(NAME)
     page.get_by_label("Pick the accent colour").fill("#000080")

@@ -13,15 +13,9 @@ accent.addEventListener("input", () => {
 
 // The server refuses a much larger request unread, and what was typed would go with it.
 logo.addEventListener("change", () => {
-  const most = Number(logo.dataset.megabytes);
-  const tooLarge = logo.files[0]?.size > most * 1e6;
-  logo.setCustomValidity(tooLarge ? `Use a file of at most ${most} MB.` : "");
-  logo.reportValidity();
-});
-logo.addEventListener("invalid", () => {
-  // Once said, it must not keep the other fields from being saved.
-  logo.value = "";
-  logo.addEventListener("blur", () => logo.setCustomValidity(""), { once: true });
+  const tooLarge = logo.files[0]?.size > Number(logo.dataset.megabytes) * 1e6;
+  document.getElementById("logo-too-large").hidden = !tooLarge;
+  if (tooLarge) logo.value = "";
 });
 
 (form.querySelector("[aria-invalid]") ?? form.querySelector(".preview"))?.scrollIntoView({

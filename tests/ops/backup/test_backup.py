@@ -86,7 +86,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
         there.output("restore", backup)
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     assert there.python(DESCRIBE) == original
-    assert there.python(SHOWN) == "True b'PNG'\n"
+    assert there.python(SHOWN) == "True b'PNG'"
     assert (there.data / "secret-key").read_text() == (source.data / "secret-key").read_text()
     there.add_user("Newcomer")  # Its id must follow the restored ones.
     assert there.users() == ["Ada", "Gråce", "Newcomer"]
