@@ -26,6 +26,7 @@ def details():
 
 def test_only_an_administrator_finds_it_and_may_use_it(adele, mona, moderator_client, client):
     mona.user_permissions.set(Permission.objects.all())
+    assert f'href="{FORM}"' in adele.get("/admin/").text
     assert FORM not in moderator_client.get("/admin/").text
     fields = fields_of(adele.get(FORM)) | {"name": "Mine"}
     assert moderator_client.get(FORM).status_code == 403
