@@ -22,20 +22,23 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 _encode = DjangoJSONEncoder(ensure_ascii=False).encode
 
 
-def everything(player: Player) -> dict[str, object]:
-    """Return all that the site keeps about a player, but for hashes and second-factor secrets."""
+def everything(player: Player, **instead: hooks.Exporter) -> dict[str, object]:
+    """Return all that the site keeps about a player, but for hashes and second-factor secrets.
+
+    `instead` has other exporters for some sections, for a reader who is not the player.
+    """
     return {
         "exported_at": timezone.now(),
         "name": player.name,
         "last_seen": player.last_seen,
         "account": _account(player.user) if player.user else None,
         "preferences": preferences_of(player).as_dict(),
-        **{name: export(player) for name, export in hooks.exporters.items()},
+        **{name: export(player) for name, export in (hooks.exporters | instead).items()},
     }
 
 
-def everything_as_json(player: Player) -> str:
-    return _in_pieces(everything(player), depth=2)
+def everything_as_json(player: Player, **instead: hooks.Exporter) -> str:
+    return _in_pieces(everything(player, **instead), depth=2)
 
 
 def _in_pieces(value: object, *, depth: int) -> str:
@@ -66,7 +69,11 @@ def _account(user: User) -> dict[str, object]:
 
 
 def games_csv(player: Player) -> str:
-    header, rows = hooks.games_tables[-1](player) if hooks.games_tables else ((), ())
+    return as_csv(hooks.games_tables[-1](player) if hooks.games_tables else ((), ()))
+
+
+def as_csv(table: hooks.Table) -> str:
+    header, rows = table
     text = io.StringIO()
     text.write(BYTE_ORDER_MARK)  # Without it, Excel reads UTF-8 as the local code page.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import Player
+from games import days
 from games.models import DailyBoard, Game, Outcome
 from games.modes import MODES
 
@@ -55,6 +56,11 @@ def daily_is_secret(daily: DailyBoard, viewer: Player | None) -> bool:
         return True
     first_attempt = Game.objects.filter(daily=daily, player=viewer, attempt=1)
     return not first_attempt.exclude(status=Outcome.PLAYING).exists()
+
+
+def secret_dailies(viewer: Player) -> list[DailyBoard]:
+    recent = DailyBoard.objects.filter(date__gt=days.latest_closed_day())
+    return [daily for daily in recent if daily_is_secret(daily, viewer)]
 
 
 def _outsider_may_look(viewer: Player | None, game: Game) -> bool:

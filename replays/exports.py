@@ -4,10 +4,13 @@ from typing import Any
 
 from accounts import hooks
 from accounts.models import Player
+from games.visibility import secret_dailies
 from replays.models import ImportedFile
 
 
-def export_links(player: Player) -> list[dict[str, Any]]:
+def export_links(player: Player, reader: Player | None = None) -> list[dict[str, Any]]:
+    """A `reader` other than the player gets no board of a Daily that is a secret from them."""
+    secret = [daily.board for daily in secret_dailies(reader)] if reader else []
     return [
         {
             "address": link.get_absolute_url(),
@@ -17,6 +20,7 @@ def export_links(player: Player) -> list[dict[str, Any]]:
             "board": link.board.to_text(),
         }
         for link in player.linked_boards.order_by("created_at")
+        if link.board not in secret
     ]
 
 
