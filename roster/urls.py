@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from roster import views
 
 app_name = "roster"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("welcome/<str:token>/", views.welcome, name="welcome")]

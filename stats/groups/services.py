@@ -1,5 +1,7 @@
 """Private groups. Refusals are `ValidationError`s for the player."""
 
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -55,6 +57,24 @@ def join_group(*, group: Group, player: Player) -> None:
         raise ValidationError(f"This group is full: it has {MOST_MEMBERS} members.")
     Membership.objects.create(group=group, player=player)
     refresh_leaderboards(player_id=player.pk, joined=group)
+
+
+def check_room(*, members: int, joining: int) -> None:
+    if members + joining > MOST_MEMBERS:
+        raise ValidationError(
+            f"A group holds {MOST_MEMBERS} members, its owner among them, so there is room for "
+            f"{max(MOST_MEMBERS - members, 0)} more, not {joining}."
+        )
+
+
+@transaction.atomic
+def add_newcomers(*, group: Group, players: Sequence[Player]) -> None:
+    """Add all or none of some accounts that were just made, and so have no groups or games."""
+    if not _locked(group).first():
+        raise ValidationError("That group no longer exists.")
+    check_room(members=group.memberships.count(), joining=len(players))
+    Membership.objects.bulk_create(Membership(group=group, player=player) for player in players)
+    refresh_leaderboards(player_id=group.owner_id)
 
 
 @transaction.atomic

@@ -64,11 +64,19 @@ def read_file(data: bytes, name: str = "") -> Board:
     if events := _RAWVF_EVENTS.search(data, 0, LARGEST_INPUT):
         data = data[: events.start()]
     _check_length(data, "file", "byte")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return read_pasted(data.decode("utf-16", "replace"))
-    if _CONTROL_BYTES.search(data) or (len(data) < 4 and name.lower().endswith(".mbf")):
+    encoding = encoding_of(data)
+    is_binary = _CONTROL_BYTES.search(data) or (len(data) < 4 and name.lower().endswith(".mbf"))
+    if is_binary and encoding != "utf-16":
         return read_mbf(data)
+    return read_pasted(data.decode(encoding, "replace"))
+
+
+def encoding_of(data: bytes) -> str:
+    """Name the codec of a text file, among the three that editors and spreadsheets save."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     try:
-        return read_pasted(data.decode())
+        data.decode()
     except UnicodeDecodeError:
-        return read_pasted(data.decode("cp1252", "replace"))
+        return "cp1252"
+    return "utf-8"

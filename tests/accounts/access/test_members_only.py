@@ -47,6 +47,7 @@ OPEN = {
     "mfa_login_webauthn",
     "passkey_login_challenge",
     "moderation:first_admin",
+    "roster:welcome",
     "service-worker",
 }
 TOKEN = "a-token-for-the-metrics"
