@@ -1,6 +1,7 @@
 """Writing the audit log."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.db import connection
@@ -35,21 +36,31 @@ def clean_reason(text: str) -> str:
 
 def record(act: Act, subject: Subject, *, by: User | None, reason: str, detail: str = "") -> None:
     """Log an action inside its transaction. A bad reason raises, and so undoes the action."""
+    record_each(act, [subject], by=by, reason=reason, detail=detail)
+
+
+def record_each(
+    act: Act, subjects: Iterable[Subject], *, by: User | None, reason: str, detail: str = ""
+) -> None:
+    """As `record` for each subject, in one statement."""
     if not connection.in_atomic_block:
         raise RuntimeError("An audit record commits with its action.")
-    name = subject.player.name if subject.player else ""
-    AuditRecord.objects.create(
-        act=act,
-        moderator=by,
-        moderator_name=by.username if by else AUTOMATIC,
-        player=subject.player,
-        player_name=name,
-        player_key=name_key(name),
-        game=subject.game,
-        subject=subject.key,
-        title=subject.title,
-        detail=detail,
-        reason=clean_reason(reason),
+    reason = clean_reason(reason)
+    AuditRecord.objects.bulk_create(
+        AuditRecord(
+            act=act,
+            moderator=by,
+            moderator_name=by.username if by else AUTOMATIC,
+            player=subject.player,
+            player_name=(name := subject.player.name if subject.player else ""),
+            player_key=name_key(name),
+            game=subject.game,
+            subject=subject.key,
+            title=subject.title,
+            detail=detail,
+            reason=reason,
+        )
+        for subject in subjects
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.repeats import new_form_id
 from moderation.audit import clean_words
 from moderation.models import LONGEST_REASON, LONGEST_STATEMENT
 
@@ -28,6 +29,16 @@ class WordsField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return clean_words(super().to_python(value) or "", longest=self.longest)
+
+
+class FormIdField(forms.CharField):
+    """Random for each page that is drawn, so that a form which is sent twice can be known."""
+
+    def __init__(self) -> None:
+        super().__init__(widget=forms.HiddenInput, initial=new_form_id, required=False)
+
+    def to_python(self, value: Any) -> str:
+        return super().to_python(value) or new_form_id()
 
 
 class PlainForm(forms.Form):

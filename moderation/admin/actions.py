@@ -18,6 +18,8 @@ from moderation.subjects import is_result, subject_of, thing_of
 from rooms.models import Room
 from stats.models import Group
 
+MOST_AT_ONCE = 200
+
 
 @dataclass(frozen=True, kw_only=True)
 class Action:
@@ -25,11 +27,11 @@ class Action:
     act: Act
     """What it writes in the audit log."""
     label: str
-    done: str
+    done: str = ""
     effect: str
     permission: str
     takes: tuple[type[Model], ...]
-    service: Callable[..., None]
+    service: Callable[..., Any]
     argument: str
     """The service's name for what it acts on."""
     offered: Callable[[Any], bool] = lambda target: True
@@ -37,6 +39,10 @@ class Action:
     harsh: bool = False
     takes_rows: bool = False
     """Whether the service is told, as `over`, which rows led to its target."""
+    responds: bool = False
+    """Whether the service is a view, which takes the request and all the targets together."""
+    most: int = MOST_AT_ONCE
+    """How many rows it takes. With one, only a row's own page offers it."""
 
     @property
     def needs_only_a_reason(self) -> bool:

@@ -22,8 +22,6 @@ from moderation.forms import ReasonForm
 from moderation.models import Case
 from moderation.subjects import Thing, subject_of
 
-MOST_AT_ONCE = 200
-
 
 def _title(target: Model) -> str:
     subject = subject_of(cast(Thing | Case, target))
@@ -52,6 +50,7 @@ class ModerationAdmin(ReadOnlyList):
         return {
             action.key: (partial(ModerationAdmin._ask, action=action), action.key, action.label)
             for action in self._actions_of(request)
+            if action.most > 1
         }
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
@@ -67,12 +66,16 @@ class ModerationAdmin(ReadOnlyList):
             for action in self._actions_of(request)
             if (target := action.target_in(row)) and action.offered(target)
         ]
+        managing = [each for each in offers if each[0].permission == permissions.ADMINISTER]
+        managing = managing if isinstance(row, User) else []
+        offers = [each for each in offers if each not in managing]
         context = {
             **detail_context(request, row),
             "row": row,
             "opts": self.opts,
             "list_url": self._url("changelist"),
             "offers": offers,
+            "managing": managing,
             "direct": [(action, url) for action, url in offers if action.needs_only_a_reason],
             "form": ReasonForm(),
         }
@@ -110,9 +113,9 @@ class ModerationAdmin(ReadOnlyList):
     ) -> HttpResponse:
         by = cast(User, request.user)
         permissions.require(by, action.permission)
-        rows = list(chosen[: MOST_AT_ONCE + 1])
-        if len(rows) > MOST_AT_ONCE:
-            messages.error(request, f"Choose at most {MOST_AT_ONCE} at once. Nothing was changed.")
+        rows = list(chosen[: action.most + 1])
+        if len(rows) > action.most:
+            messages.error(request, f"Choose at most {action.most} at once. Nothing was changed.")
             return HttpResponseRedirect(back)
         targets: dict[Model, list[Model]] = {}
         for row in rows:
@@ -123,7 +126,13 @@ class ModerationAdmin(ReadOnlyList):
             return HttpResponseRedirect(back)
         if len(targets) > 1:
             form.fields.pop("name", None)  # Each gets a plain name of its own.
-        if form.is_valid() and self._carry_out(request, action, targets, form):
+        if form.is_valid() and action.responds:
+            try:
+                response: HttpResponse = action.service(request, list(targets), **form.cleaned_data)
+                return response
+            except ValidationError as error:
+                form.add_error(None, error)
+        elif form.is_valid() and self._carry_out(request, action, targets, form):
             waiting = list(chosen.filter(closed_at=None)) if isinstance(rows[0], Case) else []
             if action is SUSPEND:
                 for case in filter(cases.needs_a_ruling, waiting):

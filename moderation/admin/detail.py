@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest
 
-from accounts.models import Player
+from accounts.models import Player, User
 from accounts.visitors import player_of, suspension_notice
 from games.models import DailyBoard, Game
 from games.modes import private_modes
 from games.visibility import Sight, daily_is_secret, sight
 from moderation.models import AuditRecord, Case, Check, Report
 from moderation.subjects import Subject, subject_of, thing_of
+from roster.links import NO_PASSWORDS, link_of
 from stats.leaderboards.ranking_rules import why_not_ranked
 from stats.models import Totals
 
@@ -47,6 +49,7 @@ def detail_context(request: HttpRequest, row: Any) -> dict[str, Any]:
         "daily": thing if isinstance(thing, DailyBoard) else None,
         **(_of_game(viewer, subject.game) if subject.game else {}),
         **(_of_player(subject.player) if subject.player else {}),
+        **(_of_account(row) if isinstance(row, User) else {}),
     }
     if case and context["visible"]:
         reports = case.reports.select_related("reporter__user").order_by("-made_at")
@@ -63,6 +66,10 @@ def _of_game(viewer: Player | None, game: Game) -> dict[str, Any]:
         "check": Check.objects.filter(game=game).first(),
         "unranked": why_not_ranked(game),
     }
+
+
+def _of_account(user: User) -> dict[str, Any]:
+    return {"no_links": NO_PASSWORDS} if settings.OIDC_ONLY else {"link": link_of(user)}
 
 
 def _of_player(player: Player) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 from django.contrib import admin
 from django.db.models import Q
 from django.db.models.functions import Now
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 
 from accounts.models import User
 from accounts.names.lookalikes import name_key
 from core.refusals import Refusal
-from moderation.admin import actions
+from moderation.admin import actions, roster
+from moderation.admin.account_actions import DELETE, ON_ACCOUNTS, answer_repeated_deletion
 from moderation.admin.base import ModerationAdmin
 from moderation.admin.lists import choice_filter, players_named
 from rooms.codes import read_code
@@ -18,12 +20,13 @@ from stats.models import Group
 
 @admin.register(User)
 class UserAdmin(ModerationAdmin):
-    moderator_actions = (*actions.ON_PLAYERS, actions.APPOINT, actions.DISMISS)
+    moderator_actions = (*actions.ON_PLAYERS, actions.APPOINT, actions.DISMISS, *ON_ACCOUNTS)
     list_display = ("username", "role", "suspended", "date_joined", "last_login")
     list_filter = (
         choice_filter(
             "kind",
             {
+                "new": ("Has not signed in yet", Q(last_login=None, is_bot=False)),
                 "suspended": ("Suspended", Q(suspended_until__gt=Now())),
                 "staff": ("Moderators and administrators", Q(is_staff=True)),
             },
@@ -31,6 +34,18 @@ class UserAdmin(ModerationAdmin):
     )
     search_help_text = "The start of a name, or *part of one. Administrators can give an email too."
     ordering = ("-pk",)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("roster/", view(roster.add_accounts), name="accounts_user_roster"),
+            path("roster/sheet/", view(roster.sheet), name="accounts_user_sheet"),
+            *super().get_urls(),
+        ]
+
+    def act_view(self, request: HttpRequest, key: str) -> HttpResponse:
+        repeat = answer_repeated_deletion(request) if key == DELETE.key else None
+        return repeat or super().act_view(request, key)
 
     def matching(self, request: HttpRequest, term: str) -> Q:
         if "@" in term and getattr(request.user, "is_superuser", False):

@@ -31,6 +31,7 @@ SECTIONS = {
     "Look after people": (
         _list("Users", "accounts", "user"),
         Page("Invitations", "admin:invitations_invitation_changelist", ADMINISTER),
+        Page("Add accounts", "admin:accounts_user_roster", ADMINISTER),
         _list("Groups", "stats", "group"),
     ),
     "Look up play": (
