@@ -19,6 +19,8 @@ from core.offload import pools
 from core.text import BYTE_ORDER_MARK, clean_title, tidy_title
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Text copied from a web page may have no-break spaces here, where Markdown needs plain ones.
+_LINE_MARKERS = re.compile(r"^[ \xa0#>*+\d.-]+", re.MULTILINE)
 
 
 def _as_text(png: bytes) -> str:
@@ -62,6 +64,7 @@ class PageField(forms.CharField):
         if len(text) > markdown.LONGEST_PAGE:
             limit = f"{markdown.LONGEST_PAGE:,} characters"
             raise ValidationError(f"Use at most {limit}; this has {len(text):,}.")
+        text = _LINE_MARKERS.sub(lambda markers: markers[0].replace("\xa0", " "), text)
         if found := _CONTROL_CHARACTER.search(text):
             line = text.count("\n", 0, found.start()) + 1
             raise ValidationError(

@@ -106,7 +106,7 @@ def test_untidy_input_is_stored_as_clean_input_is(adele):
         adele,
         name="\ufeff Zoe\u0308’s \r\n club ",
         announcement="One\r\ntwo",
-        about="\ufeff- a\r\n  - b\r\n",
+        about="\ufeff-\xa0a\r\n\xa0 - b\r\n",
         first_day=" 2030-01-31 ",
     )
     row = stored()
