@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from branding.current import current_branding
 from invitations.models import Invitation
+from moderation.models import Act, AuditRecord
 
 # After this, whoever has left a step undone does not want it.
 NEW_FOR = timedelta(days=14)
@@ -30,13 +31,20 @@ INVITE = Step(
     "admin:invitations_invitation_add",
     "Make a link with which they sign up themselves.",
 )
+ADD_A_CLASS = Step(
+    "Add a class",
+    "admin:accounts_user_roster",
+    "Paste a list of names, and print their sign-in links.",
+)
 
 
 def steps_left(administrator: User) -> list[Step]:
     if administrator.date_joined < timezone.now() - NEW_FOR:
         return []
+    added = AuditRecord.objects.filter(act=Act.ADD_ACCOUNT)
     needless = {
         NAME: current_branding().has_own_name_or_logo,
         INVITE: settings.SIGN_UP == "closed" or Invitation.objects.exists(),
+        ADD_A_CLASS: settings.OIDC_ONLY or added.exists(),
     }
     return [step for step, done in needless.items() if not done]

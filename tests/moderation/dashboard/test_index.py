@@ -11,6 +11,7 @@ from games.models import DailyBoard
 from invitations.models import Invitation
 from moderation.dashboard.menu import SECTIONS
 from moderation.dashboard.next_steps import NEW_FOR
+from moderation.models import Act, AuditRecord
 from tests.branding.support import brand
 from tests.games.support import lose, make_player, win
 from tests.moderation.support import admin_url, client_of, make_administrator
@@ -70,7 +71,11 @@ def test_a_new_administrator_is_offered_the_steps_that_are_left(settings):
     def offered():
         return [step.label for step in client.get("/admin/").context["next_steps"]]
 
+    assert offered() == ["Name the site", "Invite people", "Add a class"]
+    settings.OIDC_ONLY = True
     assert offered() == ["Name the site", "Invite people"]
+    settings.OIDC_ONLY = False
+    AuditRecord.objects.create(act=Act.ADD_ACCOUNT, reason="A new class.")
     brand(name="Chess club")
     assert "<title>Overview · Admin · Chess club" in client.get("/admin/").text
     assert offered() == ["Invite people"]
