@@ -17,6 +17,7 @@ from games.views.play import COOKIE_AGE
 from invitations.jobs import KEPT_FOR
 from replays.links import KEPT_AFTER_PLAY, KEPT_UNPLAYED
 from rooms.jobs import CLOSED_ROOMS_KEPT
+from roster.jobs import KEPT_AFTER_EXPIRY
 
 # The start of each row of the page, and the models that it accounts for.
 ROWS = {
@@ -81,6 +82,7 @@ def test_its_periods_are_those_in_the_code(read):
         "A board that you import": [KEPT_UNPLAYED, KEPT_AFTER_PLAY],
         "Rooms": [CLOSED_ROOMS_KEPT],
         "An invitation": [KEPT_FOR],
+        "A one-time link": [KEPT_AFTER_EXPIRY],
     }
     for start, kept in periods.items():
         assert re.findall(r"(\d+) days", row_of(html, start)) == [str(each.days) for each in kept]
