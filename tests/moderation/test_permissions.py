@@ -62,7 +62,6 @@ def test_not_even_an_administrator_can_add_edit_or_delete_a_row(moderator_client
 
 def test_admin_holds_nothing_that_changes_rights_or_shows_secrets():
     assert {model._meta.label for model in admin.site._registry} == {
-        "branding.Branding",
         *("accounts.User", "games.DailyBoard", "games.Game", "rooms.Room", "stats.Group"),
         *("moderation.AuditRecord", "moderation.Case", "moderation.DailyResult"),
         *("branding.Branding", "invitations.Invitation"),
