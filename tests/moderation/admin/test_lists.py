@@ -102,7 +102,8 @@ def test_a_list_counts_no_whole_table_and_fetches_players_together(moderator_cli
     for name in ("Di", "Ed"):
         fill(moderator_client, name)
     assert len(queries()) == len(few)
-    assert [" LIMIT " in sql for sql in few if "COUNT(*)" in sql] == [True]
+    # The list's own count, and the header's count of cases.
+    assert [" LIMIT " in sql for sql in few if "COUNT(*)" in sql] == [True, True]
 
 
 def test_a_long_list_says_that_there_are_more_and_can_be_paged_to_its_end(moderator_client):
