@@ -12,7 +12,6 @@ from allauth.socialaccount.models import SocialAccount
 from werkzeug.serving import make_server
 
 from accounts.models import User
-from tests.accounts.single_sign_on.older_provider import suit_authlib
 from tests.accounts.support import hidden_fields
 from tests.support.server import free_port
 
@@ -92,11 +91,9 @@ def choose(client, name):
 
 @pytest.fixture(scope="session")
 def _provider():
-    with pytest.MonkeyPatch.context() as patch:
-        suit_authlib(patch)
-        made = Provider()
-        yield made
-        made.stop()
+    made = Provider()
+    yield made
+    made.stop()
 
 
 @pytest.fixture
