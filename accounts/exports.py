@@ -2,7 +2,6 @@
 
 import csv
 import io
-import unicodedata
 from datetime import date
 from decimal import Decimal
 
@@ -16,7 +15,7 @@ from accounts.passkeys import keys as passkeys
 from accounts.preferences import preferences_of
 from accounts.single_sign_on import links
 from core.private_apis.allauth_accounts import is_mfa_enabled
-from core.text import BYTE_ORDER_MARK
+from core.text import BYTE_ORDER_MARK, normalized
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _encode = DjangoJSONEncoder(ensure_ascii=False).encode
@@ -89,5 +88,5 @@ def _cell(value: object) -> object:
     if isinstance(value, date):
         return value.isoformat()
     text = str(value)
-    start = unicodedata.normalize("NFKC", text).lstrip()
+    start = normalized("NFKC", text).lstrip()
     return f"'{text}" if start.startswith(_FORMULA_STARTS) or text[:1].isspace() else text

@@ -6,11 +6,10 @@ from django import forms
 from django.http import HttpRequest, QueryDict
 
 from accounts.names.lookalikes import tidy_name
-from accounts.names.rules import LONGEST_NAME
+from accounts.names.rules import LONGEST_NAME, LONGEST_TYPED
 from core.private_apis.allauth_accounts import PasswordField
 from core.text import BYTE_ORDER_MARK
 
-LONGEST_TYPED = 200  # Before tidying, which is not free.
 LONGEST_EMAIL = 254
 NAME_HELP = f"Other players see it. Up to {LONGEST_NAME} characters, in any script."
 PASSWORD_HELP = "At least 8 characters; not a common password, and not your name."

@@ -13,7 +13,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.names.lookalikes import name_key, skeleton, tidy_name
-from accounts.names.rules import LONGEST_NAME, check_spelling
+from accounts.names.rules import LONGEST_NAME, LONGEST_TYPED, check_spelling
+from core.link_tokens import digest
 
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # The end of a suspension that has none.
 
@@ -36,7 +37,7 @@ class SkeletonField(NameKeyField):
 class UserManager(DjangoUserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         """Return the account with this name, if any, whatever its case and stray spaces."""
-        if "\0" in name:  # PostgreSQL refuses to compare it.
+        if len(name) > LONGEST_TYPED or "\0" in name:  # PostgreSQL refuses to compare a NUL.
             return self.none()
         return self.filter(name_key=name_key(name))
 
@@ -192,3 +193,7 @@ class SetupLink(models.Model):
 
     def __str__(self) -> str:
         return f"Setup link until {self.expires_at}"
+
+    @classmethod
+    def is_live(cls, token: str) -> bool:
+        return cls.objects.filter(digest=digest(token), expires_at__gt=timezone.now()).exists()

@@ -6,6 +6,7 @@ from allauth.account.adapter import get_adapter
 from allauth.account.signals import password_changed, password_reset, password_set
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_removed
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_save
@@ -21,6 +22,7 @@ from accounts.middleware import close_sockets_after
 from accounts.models import Player, SetupLink, User
 from accounts.passkeys.keys import passkeys_of
 from accounts.services import merge_guest
+from accounts.single_sign_on.links import link_of
 from accounts.visitors import Visitor
 
 
@@ -60,10 +62,16 @@ def cancel_what_an_intruder_began(user: User, **_: Any) -> None:
 
 
 @receiver([password_changed, password_reset])
-def point_out_passkeys(request: HttpRequest, user: User, **_: Any) -> None:
+def point_out_other_ways_in(request: HttpRequest, user: User, **_: Any) -> None:
     if passkeys_of(user).exists():
         notice = 'Your <a href="{}">passkeys</a> still sign you in. Remove any that is not yours.'
         words = format_html(notice, reverse("mfa_list_webauthn"))
+        messages.warning(request, words, fail_silently=True)
+    if link_of(user):
+        notice = (
+            'Your {} account still signs you in. <a href="{}">Unlink it</a> if it is not yours.'
+        )
+        words = format_html(notice, settings.OIDC_NAME, reverse("accounts:sso_unlink"))
         messages.warning(request, words, fail_silently=True)
 
 

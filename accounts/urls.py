@@ -4,6 +4,7 @@ from allauth.account import views as stock
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, re_path
 
+from accounts import held_links
 from accounts.auth import clashes, second_factor, signup
 from accounts.auth import views as auth
 from accounts.preferences.views import preferences
@@ -29,6 +30,7 @@ _ours = [
         "signup/quick/", login_not_required(signup.QuickSignupView.as_view()), name="quick_signup"
     ),
     path("login/which-game/", login_not_required(clashes.which_game), name="which_game"),
+    path("back-to-link/", held_links.go_back, name="held_link"),
     path("recover/", login_not_required(needs_passwords(auth.recover)), name="recover"),
     path("export/data.json", downloads.export_json, name="export_json"),
     path("export/games.csv", downloads.export_csv, name="export_csv"),

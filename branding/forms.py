@@ -2,7 +2,6 @@
 
 import base64
 import re
-import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +15,7 @@ from branding.contrast import spelled
 from branding.current import DEFAULT_NAME
 from branding.models import LONGEST_ANNOUNCEMENT, LONGEST_CONTACT, LONGEST_NAME, PAGES, Branding
 from core.offload import pools
-from core.text import BYTE_ORDER_MARK, clean_title, tidy_title
+from core.text import BYTE_ORDER_MARK, clean_title, normalized, tidy_title
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # Text copied from a web page may have no-break spaces here, where Markdown needs plain ones.
@@ -59,7 +58,7 @@ class PageField(forms.CharField):
     widget = forms.Textarea({"rows": 8})
 
     def to_python(self, value: Any) -> str:
-        lines = unicodedata.normalize("NFC", value or "").replace(BYTE_ORDER_MARK, "").splitlines()
+        lines = normalized("NFC", value or "").replace(BYTE_ORDER_MARK, "").splitlines()
         text = "\n".join(lines).strip()
         if len(text) > markdown.LONGEST_PAGE:
             limit = f"{markdown.LONGEST_PAGE:,} characters"

@@ -1,16 +1,28 @@
 """Short texts that players type for others to read."""
 
+import re
 import unicodedata
+from typing import Literal
 
 from django.core.exceptions import ValidationError
 
 # Persian and the Indic scripts spell with the two joiners, and emoji are built with one.
 JOINERS = "\u200c\u200d"
 BYTE_ORDER_MARK = "\ufeff"
+_PIECE = re.compile(r".{1,200}(?=\s|\Z)|.{200}", re.DOTALL)
+
+
+def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """Normalise a few words at a time.
+
+    Python sorts a run of accents in quadratic time, and no other thread runs meanwhile: 40,000 of
+    them take seconds.
+    """
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))  # noqa: TID251
 
 
 def tidy_title(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text.replace(BYTE_ORDER_MARK, "")).split())
+    return " ".join(normalized("NFC", text.replace(BYTE_ORDER_MARK, "")).split())
 
 
 def clean_title(text: str, *, longest: int) -> str:

@@ -4,13 +4,13 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts import held_links
 from accounts.access import sign_up
 from accounts.models import User
 from core.addresses import client_address
@@ -57,14 +57,14 @@ def _for_a_newcomer(request: HttpRequest, token: str) -> HttpResponse:
     context = {"invitation": services.live_invitation(token), "by_provider": settings.OIDC_ONLY}
     response = render(request, "invitations/newcomer.html", context)
     sign_up.hold_invitation(response, token)
-    return response
+    return held_links.hold(request, response)
 
 
 def _for_a_member(request: HttpRequest, user: User, token: str) -> HttpResponse:
     if (found := services.find(token)) and (place := _where_it_took(user, found)):
         return redirect(place)
     context = {"invitation": services.live_invitation(token), "token": token}
-    return render(request, "invitations/member.html", context)
+    return held_links.hold(request, render(request, "invitations/member.html", context))
 
 
 def _where_it_took(user: User, found: Invitation) -> str | None:
@@ -79,7 +79,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """Put somebody who has an account already into the invitation's group."""
     back = reverse("invitations:invitation", args=[token])
     if not request.user.is_authenticated:
-        return redirect_to_login(back)
+        return redirect(back)  # That page offers the sign-in.
     try:
         _count(request)
         group = services.live_invitation(token).group

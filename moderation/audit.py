@@ -9,7 +9,7 @@ from django.db import connection
 from accounts.models import User
 from accounts.names.lookalikes import name_key
 from accounts.repeats import just_now
-from core.text import BYTE_ORDER_MARK, JOINERS
+from core.text import BYTE_ORDER_MARK, JOINERS, normalized
 from moderation.models import LONGEST_REASON, Act, AuditRecord
 from moderation.subjects import Subject
 
@@ -18,7 +18,7 @@ AUTOMATIC = "Fair-play check"
 
 def clean_words(text: str, *, longest: int) -> str:
     """Return a few lines that someone typed, tidied, or say what is wrong with them."""
-    lines = unicodedata.normalize("NFC", text.replace(BYTE_ORDER_MARK, "")).splitlines()
+    lines = normalized("NFC", text.replace(BYTE_ORDER_MARK, "")).splitlines()
     words = "\n".join(" ".join(line.split()) for line in lines if line.strip())
     if len(words) > longest:
         raise ValidationError(f"Use at most {longest:,} characters; this has {len(words):,}.")

@@ -8,6 +8,7 @@ from django.core.cache import cache
 from core.addresses import network_of
 from core.ratelimits import allow
 from core.refusals import Refusal
+from core.text import normalized
 from rooms.models import Room
 
 # No 0, 1, I, L or O, which are misread, and no vowels, which would spell words.
@@ -38,7 +39,7 @@ def read_code(typed: str) -> str:
     """Return the code in what someone typed or pasted: any case, spaces, dashes, a whole link."""
     if len(typed) > LONGEST_TYPED:
         raise Refusal("malformed", f"That is too long: a room's code has {LENGTH} characters.")
-    text = unicodedata.normalize("NFKC", typed).split("?")[0].split("#")[0]
+    text = normalized("NFKC", typed).split("?")[0].split("#")[0]
     text = "".join(
         c for c in text if not c.isspace() and unicodedata.category(c) not in {"Cf", "Pd"}
     )

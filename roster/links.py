@@ -1,6 +1,7 @@
 """Making, finding and spending one-time links. `moderation` audits what an administrator does."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -25,8 +26,9 @@ def is_newcomer(user: User) -> bool:
     return user.last_login is None and not user.has_usable_password() and not user.is_bot
 
 
-def token_of(user_id: int, seed: str) -> str:
-    return link_tokens.new_token(f"sign-in link:{user_id}:{seed}")
+def token_of(user_id: int, seed: str, made_at: datetime) -> str:
+    # With the time, so that an old form which is sent again brings no ended link back.
+    return link_tokens.new_token(f"sign-in link:{user_id}:{seed}:{made_at.timestamp():.6f}")
 
 
 def on_sheet(seed: str) -> QuerySet[SignInLink]:
@@ -62,7 +64,7 @@ def make_links(*, users: Sequence[User], kind: Kind, seed: str) -> None:
         SignInLink(
             user=user,
             kind=kind,
-            digest=link_tokens.digest(token_of(user.pk, seed)),
+            digest=link_tokens.digest(token_of(user.pk, seed, now)),
             sheet=link_tokens.digest(seed),
             password_stamp=password_stamp(user),
             made_at=now,

@@ -49,7 +49,7 @@ class Slip:
 
 
 def slip_of(link: SignInLink, *, seed: str, origin: str) -> Slip:
-    token = "-".join(wrap(token_of(link.user_id, seed), 4))
+    token = "-".join(wrap(token_of(link.user_id, seed, link.made_at), 4))
     url = origin + reverse("roster:welcome", args=[token])
     return Slip(link, url.rpartition(token)[0], token, qr_code(url))
 

@@ -16,11 +16,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from accounts.auth.views import show_new_recovery_code
-from accounts.cookies.guest import GUEST_COOKIE
+from accounts.cookies.guest import GUEST_COOKIE, read_guest_key
 from accounts.forms import bound
 from accounts.models import User
 from accounts.repeats import form_id
-from accounts.visitors import player_of, suspension_notice
+from accounts.visitors import Visitor, find_player, suspension_notice
 from core.addresses import client_address
 from core.private_apis.allauth_accounts import perform_login
 from core.ratelimits import allow
@@ -64,7 +64,9 @@ def _refuse(request: HttpRequest, why: str, status: HTTPStatus, **context: objec
 
 @csrf_protect
 def _choose_password(request: HttpRequest, token: str, link: SignInLink) -> HttpResponse:
-    guest = None if request.user.is_authenticated else player_of(request)
+    # By the cookie, since a site for members only has no guests but still merges an old one.
+    guest_key = None if request.user.is_authenticated else read_guest_key(request.COOKIES)
+    guest = find_player(Visitor(None, guest_key)) if guest_key else None
     has_games = guest is not None and guest.games.exists()
     form = WelcomeForm(bound(request), user=link.user, guest_has_games=has_games)
     if form.is_valid():

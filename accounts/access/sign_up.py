@@ -6,7 +6,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts import hooks
-from accounts.models import User
+from accounts.held_links import held_token
+from accounts.models import SetupLink, User
 from core.refusals import Refusal
 
 # A cookie and not the session, so that a mail scanner's visit to a link writes nothing.
@@ -39,9 +40,15 @@ def _held_invitation(request: HttpRequest) -> str:
     return token
 
 
+def _needs_no_invitation(request: HttpRequest) -> bool:
+    # Where there are no passwords, the first administrator's account comes from the provider.
+    setup = held_token(request, "setup") if settings.OIDC_ONLY else ""
+    return settings.SIGN_UP == "open" or bool(setup and SetupLink.is_live(setup))
+
+
 def why_not(request: HttpRequest) -> Refusal | None:
     """Return what keeps this request from making an account. Only an invitation costs a query."""
-    if settings.SIGN_UP == "open":
+    if _needs_no_invitation(request):
         return None
     try:
         hooks.invitation_keeper().check(_held_invitation(request))
@@ -70,5 +77,5 @@ def admit(request: HttpRequest, user: User, *, vouched_for: bool = False) -> Non
     try:
         hooks.invitation_keeper().spend(request, _held_invitation(request), user)
     except Refusal:
-        if not (vouched_for or settings.SIGN_UP == "open"):
+        if not (vouched_for or _needs_no_invitation(request)):
             raise

@@ -24,6 +24,7 @@ from branding.current import current_branding
 from core.addresses import client_address
 from core.offload import pools
 from core.private_apis.allauth_accounts import ThrottlingAdapter
+from core.private_apis.allauth_passkeys import forget_earlier_use
 
 logger = logging.getLogger(__name__)
 
@@ -72,6 +73,7 @@ class AccountAdapter(ThrottlingAdapter):
         user.save(update_fields=["password"])  # A whole save could undo a moderator's change.
 
     def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse | None:
+        forget_earlier_use(request)
         if user.is_suspended:
             context = {"notice": suspension_notice(user)}
             return render(request, "accounts/suspended.html", context, status=403)

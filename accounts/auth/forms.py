@@ -73,6 +73,11 @@ class LoginForm(stock.LoginForm):  # type: ignore[misc]
             raise forms.ValidationError("Sign in with your player name, not your email address.")
         return name
 
+    def login(self, request: HttpRequest, redirect_url: str | None = None) -> Any:
+        response = super().login(request, redirect_url)
+        request.session.set_expiry(None)  # allauth gives a year even to an unfinished sign-in.
+        return response
+
 
 class ChangePasswordForm(stock.ChangePasswordForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:

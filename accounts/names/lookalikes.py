@@ -1,18 +1,15 @@
 """When two names count as the same, and when they only look it."""
 
-import unicodedata
 from functools import cache
 
-from core.text import BYTE_ORDER_MARK, JOINERS
+from core.text import BYTE_ORDER_MARK, JOINERS, normalized
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc", "'"))
 
 
 def tidy_name(text: str) -> str:
     """Return a name as it is stored: one form for each letter, single spaces, plain apostrophes."""
-    composed = unicodedata.normalize(
-        "NFKC", text.translate(_APOSTROPHES).replace(BYTE_ORDER_MARK, "")
-    )
+    composed = normalized("NFKC", text.translate(_APOSTROPHES).replace(BYTE_ORDER_MARK, ""))
     # NFKC splits the Thai and Lao vowel AM in two, which nobody types.
     composed = composed.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
     return " ".join(composed.split())
@@ -35,8 +32,8 @@ def skeleton(text: str) -> str:
     Cyrillic "В" passes for "B" while "в" does not pass for "b". Accents count as a difference.
     """
     shapes = _prototypes()
-    plain = unicodedata.normalize("NFKD", tidy_name(text)).translate(shapes)
-    plain = unicodedata.normalize("NFD", _fold_case(plain)).translate(shapes)
+    plain = normalized("NFKD", tidy_name(text)).translate(shapes)
+    plain = normalized("NFD", _fold_case(plain)).translate(shapes)
     return "".join(letter for letter in plain.casefold() if letter not in JOINERS)
 
 
@@ -59,5 +56,5 @@ def _prototypes() -> dict[int, str]:
             continue
         other = others[0]
         if len(other) > 1 or len(alike[other]) > 1 or plainness(other) < plainness(character):
-            prototypes[ord(character)] = unicodedata.normalize("NFD", other)
+            prototypes[ord(character)] = normalized("NFD", other)
     return prototypes | {ord("_"): " "}  # An underlined link hides an underscore.

@@ -14,6 +14,7 @@ from accounts.names.lookalikes import skeleton, tidy_name
 from core.text import JOINERS
 
 LONGEST_NAME = 30
+LONGEST_TYPED = 200  # Before tidying, which is not free.
 MOST_MARKS = 4  # On one letter. Tibetan and Burmese reach it; more is for spoiling a page.
 
 # After the ASCII: the Catalan and Japanese middle dots, Hebrew geresh, gershayim and maqaf, and

@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.models import User
+from accounts.names.rules import LONGEST_TYPED
 from accounts.passkeys import challenges
 from accounts.passkeys.keys import LONGEST_NAME, MOST_PASSKEYS, passkeys_of
 from core.private_apis.allauth_passkeys import AddWebAuthnForm, LoginWebAuthnForm, answering
@@ -72,7 +73,7 @@ class AddForm(_AnswerForm):
     def clean_name(self) -> str:
         # The device has made its key by now, so a poor name is mended and not refused.
         try:
-            name = tidy_title(self.cleaned_data["name"])[:LONGEST_NAME]
+            name = tidy_title(self.cleaned_data["name"][:LONGEST_TYPED])[:LONGEST_NAME]
             return clean_title(name, longest=LONGEST_NAME)
         except ValidationError:
             return "Passkey"

@@ -7,7 +7,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from accounts.forms import LONGEST_EMAIL, LONGEST_TYPED
+from accounts.forms import LONGEST_EMAIL
+from accounts.names.rules import LONGEST_TYPED
 from accounts.services import clean_name
 
 LONGEST_SUBJECT = 191  # What allauth's table holds.

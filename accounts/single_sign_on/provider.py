@@ -10,7 +10,6 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from django.conf import settings
-from django.core.cache import cache
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -23,7 +22,6 @@ from core.refusals import Refusal, quoted
 logger = logging.getLogger(__name__)
 
 FRESH_FOR = timedelta(minutes=5)
-LONGEST_TRIP = timedelta(minutes=10)  # allauth keeps a state for as long.
 _ASK_AGAIN = {"prompt": "login", "max_age": "0"}
 # Google takes neither parameter. The most that it will do is to ask which account.
 _ASK_AGAIN_AT = {"https://accounts.google.com": {"prompt": "select_account"}}
@@ -104,9 +102,7 @@ def begin(request: HttpRequest, trip: Trip, *, afresh: bool) -> str:
     with _calling():
         _discover(client)
     again = _ASK_AGAIN_AT.get(settings.OIDC_ISSUER, _ASK_AGAIN) if afresh else {}
-    # The way back may be an invitation's link, which the database must not hold.
-    cache.set(f"sso-next:{trip.nonce}", trip.next, LONGEST_TRIP.total_seconds())
-    return client.begin(asdict(trip) | {"next": ""}, {"nonce": trip.nonce} | again)
+    return client.begin(asdict(trip), {"nonce": trip.nonce} | again)
 
 
 class Arrival:
@@ -116,8 +112,6 @@ class Arrival:
         self._query = request.GET
         self._client = _client(request, callback_address(request))
         data, self._verifier = self._client.resume() or ({}, "")
-        if data:
-            data["next"] = cache.get(f"sso-next:{data['nonce']}", "")
         self.trip = Trip(**data) if data else None
 
     def identify(self) -> tuple[Trip, Identity]:

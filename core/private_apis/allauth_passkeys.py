@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from allauth.account.adapter import get_adapter
+from allauth.account.internal.flows.login import AUTHENTICATION_METHODS_SESSION_KEY
 from allauth.account.models import Login
 from allauth.mfa import signals
 from allauth.mfa.models import Authenticator
@@ -57,6 +58,16 @@ def remove(request: HttpRequest, key: Authenticator) -> None:
 
 def sign_in(request: HttpRequest, key: Authenticator, *, redirect_url: str) -> HttpResponse:
     """Go through every step of a sign-in but the second factor: the device's lock was one."""
+    request.__dict__["_by_passkey"] = True
     login = Login(user=key.user, redirect_url=redirect_url or None)
     response: HttpResponse = flows.perform_passwordless_login(request, key, login)
     return response
+
+
+def forget_earlier_use(request: HttpRequest) -> None:
+    """A passkey's sign-in that was refused or given up would spare a later one its code."""
+    if "_by_passkey" not in request.__dict__:
+        records = request.session.get(AUTHENTICATION_METHODS_SESSION_KEY, [])
+        if any(record.get("passwordless") for record in records):
+            others = [record for record in records if not record.get("passwordless")]
+            request.session[AUTHENTICATION_METHODS_SESSION_KEY] = others

@@ -34,8 +34,7 @@ def new_link() -> str:
 def check_link(token: str) -> None:
     if has_administrator():
         raise Refusal("gone", HAS_ONE)
-    live = SetupLink.objects.filter(expires_at__gt=timezone.now())
-    if not live.filter(digest=link_tokens.digest(token)).exists():
+    if not SetupLink.is_live(token):
         raise Refusal("gone", UNKNOWN)
 
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from accounts import held_links
 from accounts.auth.views import show_new_recovery_code
 from accounts.forms import bound
 from accounts.models import User
@@ -54,7 +55,7 @@ def _offer(request: HttpRequest, token: str) -> HttpResponse:
         messages.success(request, WELCOME)
         return redirect("admin:index")
     if settings.OIDC_ONLY:
-        return render(request, TEMPLATE)
+        return held_links.hold(request, render(request, TEMPLATE))
     form = FirstAdminForm(bound(request))
     if form.is_valid():
         user = form.unsaved_user()  # Hashing is slow, so not inside the transaction.
@@ -64,7 +65,7 @@ def _offer(request: HttpRequest, token: str) -> HttpResponse:
             form.add_error("username", "That name was taken a moment ago.")
         else:
             return _enter(request, user)
-    return render(request, TEMPLATE, {"form": form})
+    return held_links.hold(request, render(request, TEMPLATE, {"form": form}))
 
 
 @login_not_required

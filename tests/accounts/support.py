@@ -13,6 +13,7 @@ from accounts.visitors import ensure_player
 
 PASSWORD = "carved in slate"
 NEW_PASSWORD = "a lantern at dusk"
+HIDDEN = r'type="hidden"\s+name="(\w+)"\s+value="([^"]*)"'
 RECOVERY_CODE = r"(?:[0-9A-Z]{4}-){4}[0-9A-Z]{4}"
 
 
@@ -77,7 +78,7 @@ def at_once(*calls):
 def hidden_fields(page):
     """Return what the page's account form sends besides what is typed."""
     form = re.search(r"<form[^>]*(account-form|quick-signup).*?</form>", text(page), re.DOTALL)[0]
-    return dict(re.findall(r'type="hidden"\s+name="(\w+)"\s+value="([^"]*)"', form))
+    return dict(re.findall(HIDDEN, form))
 
 
 def send_twice(client, url, fields):

@@ -11,6 +11,7 @@ from django.utils.html import strip_tags
 from accounts.access.sign_up import INVITATION_COOKIE
 from accounts.cookies import jar
 from accounts.devices import DELETED_COOKIE
+from accounts.held_links import LINK_COOKIE
 from accounts.middleware import GUEST_COOKIE_AGE
 from branding import views
 from games.views.play import COOKIE_AGE
@@ -96,6 +97,7 @@ def test_it_names_every_cookie(read):
         jar.MARK,
         DELETED_COOKIE,
         INVITATION_COOKIE,
+        LINK_COOKIE,
         views.DISMISSED_COOKIE,
         "messages",
     }
@@ -110,6 +112,7 @@ def test_it_names_every_cookie(read):
     assert setters == {
         *("accounts/cookies/middleware.py", "accounts/devices.py", "accounts/middleware.py"),
         *("accounts/access/sign_up.py", "branding/views.py", "games/views/play.py"),
+        "accounts/held_links.py",
     }
 
 

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
@@ -12,7 +13,17 @@ from accounts.services import delete_account
 from invitations import jobs, services, views
 from invitations.models import Invitation
 from stats.groups import services as groups
-from tests.accounts.support import PASSWORD, at_once, send_twice, sign_up, text, twice
+from tests.accounts.support import (
+    PASSWORD,
+    app_code,
+    at_once,
+    hidden_fields,
+    make_user,
+    send_twice,
+    sign_up,
+    text,
+    twice,
+)
 from tests.games.support import make_player
 from tests.invitations.support import invite, invited, uses_left
 from tests.moderation.support import client_of
@@ -151,7 +162,7 @@ def test_with_only_a_provider_a_link_leads_to_its_sign_in(settings, client):
     settings.OIDC_ONLY = True
     invitation = invite()
     page = client.get(invitation.link).text
-    assert f"/accounts/login/?next={invitation.link}" in page
+    assert "/accounts/login/?next=/accounts/back-to-link/" in page
     assert "/accounts/signup/" not in page
 
 
@@ -169,7 +180,7 @@ def test_a_member_spends_nothing_and_joins_only_by_the_button(group):
     invitation, client = invite(group=group), client_of(make_player("Ana").user)
     assert "Join the group" in client.get(invitation.link).text
     assert client.get(f"{invitation.link}join/").status_code == 405
-    assert Client().post(f"{invitation.link}join/").url.startswith("/accounts/login/")
+    assert Client().post(f"{invitation.link}join/").url == invitation.link
     assert group.memberships.count() == 1
     for _ in range(2):
         assert client.post(f"{invitation.link}join/").url == group.get_absolute_url()
@@ -208,3 +219,19 @@ def test_it_is_purged_30_days_after_its_expiry_or_withdrawal():
     jobs.purge()
     assert set(Invitation.objects.all()) == {live, recent}
     assert User.objects.count() == 1
+
+
+def test_a_sign_in_returns_to_the_link_and_stores_no_token_meanwhile(client):
+    TOTP.activate(make_user("Ana"), secret := generate_totp_secret())
+    invitation = invite()
+    client.get(invitation.link)
+    form = hidden_fields(client.get("/accounts/login/", {"next": invitation.link}))
+    asks = client.post("/accounts/login/", form | {"login": "Ana", "password": PASSWORD}).url
+    unfinished = Session.objects.get()
+    assert "/invite/" not in str(unfinished.get_decoded())
+    assert unfinished.expire_date < timezone.now() + timedelta(days=1, seconds=1)
+    page = client.post(asks, {"code": app_code(secret)}, follow=True)
+    assert page.redirect_chain[-1][0] == invitation.link
+    assert Session.objects.get().expire_date > timezone.now() + timedelta(days=364)
+    client.cookies["link"] = "//example.org/invite/a/"
+    assert client.get("/accounts/back-to-link/").url == "/"

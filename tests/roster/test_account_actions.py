@@ -156,3 +156,10 @@ def test_of_two_administrators_who_delete_each_other_one_remains(adele):
     ends = at_once(lambda: delete(adele, other), lambda: delete(other, adele))
     assert sorted(ends) == ["Deleted.", "Your own account has just been deleted."]
     assert User.objects.filter(is_superuser=True).count() == 1
+
+
+def test_an_old_form_that_is_sent_again_brings_no_link_back(teacher, ana):
+    first, _, again = (
+        links_on(act(teacher, "reset_link", ana, form_id=sent))["Ana"] for sent in "aba"
+    )
+    assert [Client().get(link).status_code for link in (first, again)] == [404, 200]

@@ -117,13 +117,14 @@ def test_somebody_else_is_signed_out_and_a_second_factor_is_still_asked_for(anna
     assert visitor(client).user_id == anna().pk
 
 
-@pytest.mark.parametrize("second_factor", [False, True])
+@pytest.mark.parametrize(("second_factor", "members_only"), [(False, True), (True, False)])
 @pytest.mark.parametrize("leave", [False, True])
 def test_a_guests_games_come_along_unless_they_are_somebody_elses(
-    client, annas_link, leave, second_factor
+    client, annas_link, leave, second_factor, members_only, settings
 ):
     assert "not mine" not in client.get(annas_link).text
     win(start(play_as_guest(client)))
+    settings.MEMBERS_ONLY = members_only
     secret = second_factor and give_second_factor(anna())
     assert "not mine" in client.get(annas_link).text
     use(client, annas_link, **({"leave_games": "on"} if leave else {}))

@@ -29,6 +29,7 @@ OPEN = {
     "account_reset_password_done",
     "account_reset_password_from_key",
     "account_signup",
+    "accounts:held_link",
     "accounts:quick_signup",
     "accounts:recover",
     "accounts:sso_callback",

@@ -1,14 +1,18 @@
 """Signing in while both the guest and the account have a game running."""
 
+import re
 from datetime import timedelta
 
 import pytest
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.test import Client
 from django.utils import timezone
 
 from accounts.auth import credentials
 from games.models import Game
+from tests.accounts.device import ADD, SIGN_IN, Device
 from tests.accounts.support import (
+    HIDDEN,
     NEW_PASSWORD,
     PASSWORD,
     app_code,
@@ -66,8 +70,20 @@ def by_reset_link(client, user):
     return send(client, client.get(credentials.reset_link(user)).url, twice(NEW_PASSWORD))
 
 
+def by_passkey(client, user):
+    phone, home = Device(), Client()
+    home.force_login(user)
+    home.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    home.post(ADD, phone.make(home))
+    TOTP.activate(user, generate_totp_secret())  # The question must not bring its code back.
+    form = text(client.get("/accounts/login/")).partition("passkey-sign-in")[2]
+    return client.post(SIGN_IN, dict(re.findall(HIDDEN, form)) | phone.use(client))
+
+
 @pytest.mark.parametrize("keep", ["guest", "account"])
-@pytest.mark.parametrize("way", [by_password, by_two_factor, by_recovery_code, by_reset_link])
+@pytest.mark.parametrize(
+    "way", [by_password, by_two_factor, by_recovery_code, by_reset_link, by_passkey]
+)
 def test_every_way_in_asks_which_game_goes_on(client, ana, games, way, keep):
     assert way(client, ana).url == QUESTION
     assert "Hard classic, begun 1\xa0day" in text(client.get(QUESTION))

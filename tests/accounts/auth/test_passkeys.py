@@ -187,3 +187,11 @@ def test_a_site_with_only_single_sign_on_takes_no_passkey(client, phone, setting
     settings.OIDC_ONLY = True
     assert client.post(SIGN_IN, form).url == "/accounts/login/"
     assert visitor(client).is_guest
+
+
+def test_a_refused_passkey_spares_no_later_sign_in_its_code(client, as_ana, ana, phone):
+    turn_on_two_factor(as_ana)
+    services.suspend(user=ana, until=None, reason="Spam")
+    use(client, phone)
+    services.lift(user=ana)
+    assert sign_in(client, "Ana").url == "/accounts/2fa/authenticate/"

@@ -198,3 +198,10 @@ def test_the_operator_sees_who_is_unlinked_and_can_follow_a_move(provider, ana):
     provider.stop()
     with pytest.raises(CommandError, match="ConnectionError"):
         run("single_sign_on")
+
+
+def test_a_new_password_points_out_the_link(provider, as_ana):
+    link(provider, as_ana, provider.member("ana"))
+    fields = {"oldpassword": PASSWORD, **twice(NEW_PASSWORD)}
+    page = as_ana.post("/accounts/password/change/", fields, follow=True)
+    assert "Oakfield account still signs you in" in text(page)

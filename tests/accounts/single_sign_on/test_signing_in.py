@@ -158,14 +158,16 @@ def test_an_invitation_admits_as_many_as_it_has_uses(provider, settings, ana):
 
 
 def test_the_first_administrator_comes_by_way_of_the_provider(client, provider, settings):
-    settings.OIDC_ONLY = settings.MEMBERS_ONLY = settings.OIDC_EVERYONE = True
-    settings.SIGN_UP = "closed"
+    settings.OIDC_ONLY = settings.MEMBERS_ONLY = True
+    settings.SIGN_UP, settings.OIDC_DOMAINS = "closed", []
     link = new_link()
-    assert f"/accounts/login/?next={link}" in text(client.get(link))
+    client.cookies["link"] = "/setup/guess/"
+    assert provider.sign_in(client, provider.member("head")).status_code == 403
+    assert "/accounts/login/?next=/accounts/back-to-link/" in text(client.get(link))
     leaving = client.post(START, {"next": link})
     assert link not in str(dict(client.session))
     client.get(provider.answer(leaving, sub=provider.member("head")))
-    assert choose(client, "Ms Okafor").url == link
+    assert client.get(choose(client, "Ms Okafor").url).url == link
     assert client.post(link, {"account": User.objects.get().pk}).url == "/admin/"
     assert client.get("/admin/").status_code == 200
 
