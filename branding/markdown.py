@@ -16,6 +16,9 @@ LONGEST_PAGE = 30_000
 DEEPEST = 13
 # A long address can be defined once and used thousands of times.
 LONGEST_HTML = 300_000
+# Past these the parser takes seconds. It fills a table's short rows with empty cells.
+MOST_CELLS = 5000
+MOST_BRACKETS = 1000
 
 _SAFE_LINK = re.compile(r"(?:https?|mailto|tel):|[^:/?#]*(?:[/?#]|$)", re.IGNORECASE)
 _ON_THIS_SITE = re.compile(r"/(?![/\\])")
@@ -24,6 +27,12 @@ _ON_THIS_SITE = re.compile(r"/(?![/\\])")
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return bool(_SAFE_LINK.match(url))
+
+    def normalizeLink(self, url: str) -> str:
+        return super().normalizeLink(f"https://{url}" if url.lower().startswith("www.") else url)
+
+    def normalizeLinkText(self, link: str) -> str:
+        return link  # Decoded punycode can hold a lone surrogate, which no page can be sent with.
 
 
 _OPTIONS = {"html": False, "breaks": True}
@@ -43,6 +52,12 @@ def _is_foreign_image(token: Token) -> bool:
 
 def check_page(text: str) -> None:
     """Refuse what a page would not show as it was meant."""
+    blocks = [block.split("\n") for block in re.split(r"\n *\n", text)]
+    cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks)
+    if cells > MOST_CELLS or text.count("[") > MOST_BRACKETS:
+        raise ValidationError(
+            f"Use at most {MOST_BRACKETS:,} links and {MOST_CELLS:,} table cells."
+        )
     tokens = list(_walk(_page.parse(text)))
     if any(token.block and token.level > DEEPEST for token in tokens):
         raise ValidationError(f"Nest lists and quotations at most {DEEPEST // 2} deep.")

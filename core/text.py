@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 # Persian and the Indic scripts spell with the two joiners, and emoji are built with one.
 JOINERS = "\u200c\u200d"
 BYTE_ORDER_MARK = "\ufeff"
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Hangul's fillers, and an empty Braille cell.
 _PIECE = re.compile(r".{1,200}(?=\s|\Z)|.{200}", re.DOTALL)
 
 
@@ -33,6 +34,6 @@ def clean_title(text: str, *, longest: int) -> str:
     for character in title:
         if unicodedata.category(character) in {"Cc", "Cf", "Cs"} and character not in JOINERS:
             raise ValidationError(f"Remove the invisible character U+{ord(character):04X}.")
-    if not title.strip(f"{JOINERS} "):
+    if not title.strip(f"{JOINERS}{_BLANK_LETTERS} "):
         raise ValidationError("Enter a name.")
     return title

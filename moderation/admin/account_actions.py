@@ -22,7 +22,8 @@ from moderation.admin.roster import fingerprint, seed_of, to_sheet
 from moderation.forms import FormIdField, ReasonForm
 from moderation.models import Act, AuditRecord, Topic
 from roster.links import is_newcomer
-from roster.lists.columns import MOST_ROWS, quoted_list
+from roster.lists.columns import MOST_ROWS
+from roster.lists.records import quoted_list
 
 
 class LinkForm(ReasonForm):

@@ -19,8 +19,8 @@ from moderation import permissions, roster
 from moderation.forms import FormIdField, WordsField
 from moderation.models import LONGEST_REASON
 from roster import links, slips
-from roster.lists.columns import quoted_list
 from roster.lists.forms import ListForm
+from roster.lists.records import quoted_list
 from roster.models import Kind, State
 
 SHOWN_FOR = {Kind.WELCOME: timedelta(hours=1), Kind.RESET: timedelta(minutes=5)}

@@ -2,33 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 
-from roster.lists.records import Record, plain_lines, separators_of, split
+from roster.lists.headings import NAME_WORD, Column, columns_of, header_among
+from roster.lists.records import Record, plain_lines, quoted_list, separators_of, split
 
 MOST_ROWS = 500
-MOST_TITLE_ROWS = 10
-MOST_QUOTED = 8
-LONGEST_QUOTE = 60
-
-
-class Column(Enum):
-    NAME = "name"
-    FIRST = "first name"
-    LAST = "last name"
-    EMAIL = "email"
-
-
-_WHOSE = "(student|pupil|player|member|user|display|full)?s?"
-_HEADINGS = {
-    Column.NAME: f"{_WHOSE}(names?)?",
-    Column.FIRST: f"{_WHOSE}(first(names?)?|forenames?|givennames?|vorname|prénom)",
-    Column.LAST: f"{_WHOSE}(last(names?)?|surnames?|familynames?|nachname|nom)",
-    Column.EMAIL: f"{_WHOSE}e?mails?(address|adresse)?(optional)?",
-}
+_LIST_MARKER = re.compile(r"\A(\d{1,3}[.)]|[-*•])\s+")
+_SUM = re.compile(r"(totals?|count)\W*\d*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,90 +29,30 @@ class Reading:
     notes: list[str] = field(default_factory=list)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
-
-
-def quoted_list(texts: list[str]) -> str:
-    more = f" and {len(texts) - MOST_QUOTED} more" if len(texts) > MOST_QUOTED else ""
-    return ", ".join(f"“{shortened(text)}”" for text in texts[:MOST_QUOTED]) + more
-
-
 def read_list(text: str) -> Reading:
     """Return a list's rows, and notes on all that was left out. Raise `ValidationError`."""
     text, separators = separators_of(plain_lines(text))
     records = split(text, separators[0])
-    place = _header_among(records)
+    place = header_among(records)
     if place is not None and len(records[place].cells) == 1:
         # With one heading there is one column, so a comma further down is inside a name.
         records = split(text, "\t")
-        place = _header_among(records)
+        place = header_among(records)
     rows = records if place is None else records[place + 1 :]
     if not rows:
         raise ValidationError("The list has no names.")
     if len(rows) > MOST_ROWS:
         raise ValidationError(f"Add at most {MOST_ROWS} at once; this list has {len(rows):,} rows.")
-    if place is None:
-        return _without_header(rows)
-    reading = _under_header(records[place], rows)
-    if titles := [" ".join(filter(None, record.cells)) for record in records[:place]]:
+    reading = _without_header(rows) if place is None else _under_header(records[place], rows)
+    if _SUM.fullmatch(" ".join((last := reading.entries[-1]).parts)):
+        reading.entries[-1] = replace(last, problem="This line looks like a total, not a name.")
+    if titles := [" ".join(filter(None, record.cells)) for record in records[: place or 0]]:
         reading.notes.append(f"Ignored above the header: {quoted_list(titles)}.")
     return reading
 
 
-def _column(heading: str) -> Column | None:
-    word = "".join(filter(str.isalnum, heading[:LONGEST_QUOTE].casefold()))
-    if len(word) < 3 or "@" in heading:
-        return None
-    return next((key for key, words in _HEADINGS.items() if re.fullmatch(words, word)), None)
-
-
-def _header_among(records: list[Record]) -> int | None:
-    """Find the row with most headings, or the later of two: a title may be "Students"."""
-    first = records[: MOST_TITLE_ROWS + 1]
-    best, most = None, 1
-    for number, record in enumerate(first):
-        others = [other for other in first if other.cells != record.cells]
-        columns = {
-            column
-            for place, cell in enumerate(record.cells)
-            # "Student" all down a column is a role, and no heading.
-            if (column := _column(cell)) and all(other.cell(place) != cell for other in others)
-        }
-        if len(columns) > most or (len(columns) == most and (best is None or _says_name(record))):
-            is_repeat = best is not None and first[best].cells == record.cells
-            best, most = best if is_repeat else number, len(columns)
-    return best
-
-
-def _says_name(record: Record) -> bool:
-    return any("name" in cell.casefold() for cell in record.cells)
-
-
-def _columns_of(header: Record) -> dict[Column, int]:
-    columns: dict[Column, int] = {}
-    for place, heading in enumerate(header.cells):
-        if (column := _column(heading)) is None:
-            continue
-        if column in columns:
-            raise ValidationError(
-                f"Line {header.line} has two columns that could hold the {column.value}: "
-                f"{quoted_list([header.cells[columns[column]], heading])}. "
-                "Change the heading of the one to ignore."
-            )
-        columns[column] = place
-    if columns.keys() == {Column.EMAIL}:
-        raise ValidationError(
-            f"Line {header.line} looks like a header, but has no column called Name, or First "
-            "name and Last name. Change its headings to those."
-        )
-    if columns.keys() >= {Column.NAME, Column.FIRST, Column.LAST}:
-        del columns[Column.FIRST], columns[Column.LAST]
-    return columns
-
-
 def _under_header(header: Record, rows: list[Record]) -> Reading:
-    columns = _columns_of(header)
+    columns = columns_of(header)
     # Beside a first name, "Name" is the last name, and the other way round.
     order = (Column.FIRST, Column.NAME, Column.LAST)
     naming = [columns[column] for column in order if column in columns]
@@ -156,6 +79,8 @@ def _under_header(header: Record, rows: list[Record]) -> Reading:
         for place, heading in enumerate(header.cells)
         if place not in columns.values() and (heading or any(row.cell(place) for row in rows))
     ]
+    if len(halves := columns.keys() - {Column.EMAIL}) == 1 and Column.NAME not in halves:
+        reading.notes.append(f"Only the {halves.pop().value} was found, so it is the whole name.")
     if ignored:
         reading.notes.append(f"Ignored columns: {quoted_list(ignored)}.")
     return reading
@@ -181,17 +106,23 @@ def _without_header(rows: list[Record]) -> Reading:
     usual = places.most_common(1)[0][0] if places else None
     reading, ignored = Reading(), []
     for row in rows:
-        cells = {place: cell for place, cell in enumerate(row.cells) if cell}
+        cells = {place: _LIST_MARKER.sub("", cell) for place, cell in enumerate(row.cells) if cell}
         emails = [cells.pop(place) for place, cell in list(cells.items()) if "@" in cell]
         if not emails and usual in cells and len(cells) > 1:
             emails = [cells.pop(usual)]  # Where the other rows have theirs, so a mistyped one.
         # A number beside a name is a row's or a pupil's number.
         words = [cell for cell in cells.values() if any(map(str.isalpha, cell))]
+        if len(plain := [word for word in words if not any(map(str.isdigit, word))]) > 1:
+            words = plain  # Beside two such cells, "7B" is a class.
         used = (words or [*cells.values()] or [""])[:2]
         parts = _halves(used[0]) if "," in used[0] else tuple(used)
         used = used[:1] if "," in used[0] else used
         ignored += [cell for cell in cells.values() if cell not in used]
         problem = "It has more than one email address." if len(emails) > 1 else ""
+        if row is rows[0] and any(map(NAME_WORD.search, row.cells)):
+            problem = (
+                "This looks like a header. Call its columns Name, or First name and Last name."
+            )
         reading.entries.append(Entry(row.line, parts, emails[0] if emails else "", problem))
     if len(rows) > 1:
         reading.notes.append("No header was found, so every line is taken for an account.")

@@ -9,9 +9,9 @@ from django.db.models import Count, Q
 from accounts.forms import VERBATIM
 from accounts.models import User
 from core.text import clean_title
-from roster.lists.columns import MOST_ROWS, Reading, read_list, shortened
+from roster.lists.columns import MOST_ROWS, Reading, read_list
 from roster.lists.files import LARGEST, read_file
-from roster.lists.records import plain_lines
+from roster.lists.records import plain_lines, shortened
 from roster.lists.rows import Order, Row, check_rows
 from stats.groups.services import MOST_GROUPS, check_room, groups_of
 from stats.models import LONGEST_GROUP_NAME, Group

@@ -9,6 +9,9 @@ from django.core.exceptions import ValidationError
 
 from core.text import BYTE_ORDER_MARK
 
+MOST_QUOTED = 8
+LONGEST_QUOTE = 60
+
 _SEPARATORS = "\t;,"  # Of two that divide as many lines, the earlier is the likelier.
 _SEP_LINE = re.compile(r'\A(\s*)"?sep=([\t;,|])"?[\t;, ]*$', re.IGNORECASE | re.MULTILINE)
 _END = "\0"
@@ -21,6 +24,15 @@ class Record:
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+
+
+def quoted_list(texts: list[str]) -> str:
+    more = f" and {len(texts) - MOST_QUOTED} more" if len(texts) > MOST_QUOTED else ""
+    return ", ".join(f"“{shortened(text)}”" for text in texts[:MOST_QUOTED]) + more
 
 
 def plain_lines(text: str) -> str:

@@ -10,7 +10,8 @@ from accounts.forms import AddressField, TidyField
 from accounts.models import User
 from accounts.names.lookalikes import name_key, skeleton
 from accounts.names.rules import check_not_reserved, check_spelling
-from roster.lists.columns import Entry, shortened
+from roster.lists.columns import Entry
+from roster.lists.records import shortened
 
 
 class Order(TextChoices):

@@ -72,3 +72,15 @@ def test_what_nests_too_deep_or_grows_too_large_is_refused():
             check_page(text)
     with pytest.raises(ValidationError, match="too large"):
         check_page("[a] " * 500 + "\n\n[a]: /" + "x" * 1000)
+
+
+def test_what_would_take_long_to_parse_is_refused_unread():
+    for text in ("[" * 1001, "|a" * 100 + "|\n" + "|-" * 100 + "|\n" + "a\n" * 100):
+        with pytest.raises(ValidationError, match="1,000 links and 5,000 table cells"):
+            check_page(text)
+
+
+@pytest.mark.parametrize("render", [page_html, line_html])
+def test_an_address_is_shown_as_typed_and_www_leads_off_the_site(render):
+    assert b">http://xn--ib9b.com/<" in render("<http://xn--ib9b.com/>").encode()
+    assert tags_in(render("[us](www.example.org)")) == [("a", {"href": "https://www.example.org"})]

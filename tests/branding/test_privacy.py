@@ -14,6 +14,7 @@ from accounts.devices import DELETED_COOKIE
 from accounts.held_links import LINK_COOKIE
 from accounts.middleware import GUEST_COOKIE_AGE
 from branding import views
+from games.offline.services import MOST_KEPT
 from games.views.play import COOKIE_AGE
 from invitations.jobs import KEPT_FOR
 from replays.links import KEPT_AFTER_PLAY, KEPT_UNPLAYED
@@ -87,6 +88,7 @@ def test_its_periods_are_those_in_the_code(read):
     }
     for start, kept in periods.items():
         assert re.findall(r"(\d+) days", row_of(html, start)) == [str(each.days) for each in kept]
+    assert f"newest {MOST_KEPT:,} offline" in row_of(html, "Your games")
     session = timedelta(seconds=settings.SESSION_COOKIE_AGE)
     assert session == GUEST_COOKIE_AGE == COOKIE_AGE == views.DISMISSED_FOR == timedelta(days=365)
 

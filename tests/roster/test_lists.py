@@ -42,6 +42,12 @@ def accounts_in(text, order=None):
         "Name,Last name,Email\nZoë O'Neil,O'Neil,zoe@example.org\nBen,Li,",
         "Zoë O'Neil\tzoe@example.org\nBen Li",
         "1,zoe@example.org,Zoë O'Neil\n2,,Ben Li",
+        "1. Zoë O'Neil\tzoe@example.org\n2) Ben Li",
+        "Student #,First Name,Last Name,Email\n1002,Zoë,O'Neil,zoe@example.org\n1003,Ben,Li,",
+        "Student,First Name,Last Name,Email\n1002,Zoë,O'Neil,zoe@example.org\n1003,Ben,Li,",
+        "Students,2\nLegal Surname,Preferred Forename,Email\nO'Neil,Zoë,zoe@example.org\nLi,Ben,",
+        "Forename Surname,Email Address [Required]\nZoë O'Neil,zoe@example.org\nBen Li,",
+        "Username,First name,Email\nZoë O'Neil,Z,zoe@example.org\nBen Li,Benjamin,",
     ],
 )
 def test_every_way_of_saving_a_list_gives_the_same_accounts(text):
@@ -61,6 +67,7 @@ def test_a_file_is_read_in_any_usual_encoding_and_a_guess_is_told(encoding):
         "Smith, Anna",
         '"Smith, Anna"',
         "Smith\tAnna",
+        "7B\tSmith\tAnna",
         "Name\nSmith, Anna",
         'Name,Email\n"Smith, Anna",',
         "Name;Form\nSmith, Anna;7B",
@@ -77,6 +84,13 @@ def test_a_name_in_two_parts_is_never_guessed(text):
 def test_a_role_beside_every_name_is_no_header():
     text = "Anna Smith,Student\nBen Li,Student"
     assert accounts_in(text, Order.FIRST_ONLY) == [("Anna Smith", ""), ("Ben Li", "")]
+
+
+def test_what_only_looks_like_a_name_or_a_heading_is_not_taken_for_one():
+    assert len(rows_of("Anna\nBen\nCarl\nPlayer\nDora")) == 5
+    assert "like a header" in rows_of("Known-as name\nAnna")[0].problems[0]
+    assert "like a total" in rows_of("Name,Form\nAnna,7B\nTotal,1")[1].problems[0]
+    assert "Only the last name" in read_list("Known as,Surname\nAnna,Smith").notes[1]
 
 
 def test_all_that_is_ignored_is_told():
