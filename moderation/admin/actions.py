@@ -37,6 +37,8 @@ class Action:
     offered: Callable[[Any], bool] = lambda target: True
     form: type[ReasonForm] = ReasonForm
     harsh: bool = False
+    asks_first: bool = False
+    """Whether it gets a page of its own even if it needs only a reason."""
     takes_rows: bool = False
     """Whether the service is told, as `over`, which rows led to its target."""
     responds: bool = False
@@ -47,6 +49,11 @@ class Action:
     @property
     def needs_only_a_reason(self) -> bool:
         return self.form is ReasonForm
+
+    @property
+    def is_direct(self) -> bool:
+        """Say whether a row's page carries it out with one button."""
+        return self.needs_only_a_reason and not self.asks_first
 
     def target_in(self, row: Model) -> Model | None:
         """Look from a row to what it is about, and from there to who answers for it."""
@@ -224,6 +231,7 @@ APPOINT = _on_account(
     permission=permissions.APPOINT,
     service=partial(services.set_moderator, moderator=True),
     offered=lambda user: not user.is_staff,
+    asks_first=True,
 )
 DISMISS = _on_account(
     key="dismiss",

@@ -76,7 +76,7 @@ class ModerationAdmin(ReadOnlyList):
             "list_url": self._url("changelist"),
             "offers": offers,
             "managing": managing,
-            "direct": [(action, url) for action, url in offers if action.needs_only_a_reason],
+            "direct": [(action, url) for action, url in offers if action.is_direct],
             "form": ReasonForm(),
         }
         return render(request, "moderation/detail.html", context)

@@ -19,7 +19,7 @@ from moderation import invitations, permissions
 from moderation.admin.lists import ReadOnlyList, players_named
 from moderation.forms import ReasonForm, WordsField
 from moderation.models import LONGEST_REASON
-from stats.daily.sharing import absolute_url
+from roster import slips
 from stats.groups.services import MOST_MEMBERS
 
 
@@ -76,13 +76,15 @@ class InvitationAdmin(ReadOnlyList):
         invitation, token = invitations.invite(**form.cleaned_data, by=by, form_id=form_id(request))
         if invitation.state is not State.LIVE:  # An old form was sent again.
             return redirect(_page_of(invitation))
-        group = invitation.group
+        group, origin = invitation.group, slips.origin_of(request)
         return self._show(
             request,
             "made",
             title="Copy the invitation’s link",
             invitation=invitation,
-            link=absolute_url(request, reverse("invitations:invitation", args=[token])),
+            link=origin + reverse("invitations:invitation", args=[token]),
+            origin=origin,
+            local_only=slips.reaches_only_this_machine(origin),
             room=MOST_MEMBERS - group.memberships.count() if group else None,
         )
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.models import Player, User
+from accounts.models import User
 from games import days
 from games.models import Game
 from games.modes import MODES, private_modes
@@ -20,18 +20,13 @@ MOST_COUNTED_LIVE = 2_000
 
 
 def count_day(day: date) -> DayTotals:
-    """Leave out demo players, race bots, and the games that only their player knows of."""
+    """Leave out race bots, and the games that only their player knows of."""
     counted_at, start, end = timezone.now(), days.day_starts(day), days.day_ends(day)
-    demo_players = Player.objects.filter(user__is_bot=True).values("pk")
     started = Game.objects.filter(started_at__gte=start, started_at__lt=end)
-    owned = (
-        started.exclude(mode__in=private_modes())
-        .filter(player__isnull=False)
-        .exclude(player__in=demo_players)
-    )
+    owned = started.exclude(mode__in=private_modes()).filter(player__isnull=False)
     shared = started.filter(mode__in=[key for key, mode in MODES.items() if mode.shared])
     partners = Entrant.objects.filter(game__in=shared, player__isnull=False)
-    joined = User.objects.filter(date_joined__gte=start, date_joined__lt=end, is_bot=False)
+    joined = User.objects.filter(date_joined__gte=start, date_joined__lt=end)
     return DayTotals(
         day=day,
         time_zone=settings.TIME_ZONE,

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line, get_commands
 from django.db import OperationalError
@@ -71,7 +72,9 @@ def serve(arguments: list[str], *, demo: bool = False, reloads: bool = True) -> 
         schema.migrate()
         if demo:
             call_command("demo")
-        notes = [f"Data: {environment.data_directory()}"]
+        # A private site that is started without its variables is open to everybody.
+        seen_by = "Members only" if settings.MEMBERS_ONLY else "Anyone can look and play"
+        notes = [f"Data: {environment.data_directory()}", f"{seen_by}; sign-up: {settings.SIGN_UP}"]
         notes += first_admin.notes(address_of(listener), demo=demo)
         if developing and not local:
             notes.append("Python reloads, and errors show tracebacks, only on a loopback address.")

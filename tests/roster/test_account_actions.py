@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 from allauth.mfa.models import Authenticator
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.core import mail
 from django.core.exceptions import ValidationError
 from django.db.models import F
@@ -21,7 +22,7 @@ from moderation.models import AuditRecord
 from replays.links import share_board
 from roster.models import SignInLink
 from stats.groups import services as groups
-from tests.accounts.support import NEW_PASSWORD, at_once, make_user, text, visitor
+from tests.accounts.support import NEW_PASSWORD, at_once, make_user, sign_in, text, visitor
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import act, acts, admin_url, checked, client_of, make_administrator
 from tests.roster.support import links_on, use
@@ -163,3 +164,21 @@ def test_an_old_form_that_is_sent_again_brings_no_link_back(teacher, ana):
         links_on(act(teacher, "reset_link", ana, form_id=sent))["Ana"] for sent in "aba"
     )
     assert [Client().get(link).status_code for link in (first, again)] == [404, 200]
+
+
+@pytest.mark.parametrize("action", ["remove_factor", "delete"])
+def test_a_pupil_who_waits_at_the_code_can_start_again(teacher, ana, action):
+    TOTP.activate(ana, generate_totp_secret())
+    asks = sign_in(pupil := Client(), "Ana").url
+    act(teacher, action, ana, name="Ana")
+    assert not Authenticator.objects.exists()
+    page = pupil.post(asks, {"code": "123456"}, follow=True)
+    assert (page.status_code, page.redirect_chain[-1][0]) == (200, "/accounts/login/")
+    assert ("Sign in again" in page.text) == (action == "remove_factor")
+    assert visitor(pupil).is_guest
+
+
+def test_no_single_button_on_a_pupils_page_makes_a_moderator(teacher, ana):
+    page = teacher.get(f"/admin/accounts/user/{ana.pk}/change/").text
+    assert "Make a moderator…" in page
+    assert "formaction" not in page

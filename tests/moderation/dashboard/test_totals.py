@@ -30,7 +30,7 @@ def figures(day):
     return row.players, row.sign_ups, row.games
 
 
-def test_guests_practice_and_partners_count_but_not_bots_or_private_games(ada):
+def test_guests_practice_partners_and_demo_players_count_but_not_race_bots_or_private_games(ada):
     lose(start(ada))
     start(ada, mode="practice", slot="practice", practice=True)
     start(make_guest())
@@ -39,7 +39,7 @@ def test_guests_practice_and_partners_count_but_not_bots_or_private_games(ada):
     start(None, mode="race", slot="")
     for mode in ("offline", "imported"):
         start(make_player(mode), mode=mode, slot="")
-    assert figures(days.today()) == (3, 4, 4)
+    assert figures(days.today()) == (4, 5, 5)
 
 
 def test_days_are_the_sites_and_are_counted_again_in_another_zone(ada, settings, set_clock):

@@ -34,6 +34,7 @@ AWKWARD_PATH = 'my games, it\'s "é" 100%/' + "deep " * 20 + "down"
 def test_the_private_database_keeps_its_rows_through_every_way_of_stopping(install):
     site = install(AWKWARD_PATH, env={"LANG": "", "LC_ALL": ""}).start()
     assert "create the first administrator: beaconfield createsuperuser" in site.log
+    assert "Anyone can look and play; sign-up: open" in site.log
     setup = re.search(rf"within an hour: {site.url}(/setup/\w+/)\n", site.log)[1]
     assert site.get(setup).status == 200
     assert f"Beaconfield is at {site.url}/" in site.log
