@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line, get_commands
 from django.db import OperationalError
 
+from core.loading import loading_code
 from ops import environment
 from ops.launcher import data, first_admin, schema
 from ops.launcher.errors import LaunchError
@@ -30,6 +31,11 @@ SCHEMA_COMMANDS = {
     "backup",
     "restore",
 }
+
+
+@loading_code()
+def _set_up_django() -> None:
+    django.setup()
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:
@@ -68,7 +74,7 @@ def serve(arguments: list[str], *, demo: bool = False, reloads: bool = True) -> 
     ):
         developing, local = environment.flag("BEACONFIELD_DEV"), is_loopback(listener)
         os.environ["BEACONFIELD_ON_LOOPBACK"] = str(int(local))
-        django.setup()
+        _set_up_django()
         schema.migrate()
         if demo:
             call_command("demo")
@@ -102,11 +108,11 @@ def runserver(arguments: list[str]) -> None:
 
 def manage(arguments: list[str]) -> None:
     if arguments[0] in COMMANDS_WITHOUT_DATA or "--help" in arguments:
-        django.setup()
+        _set_up_django()
         execute_from_command_line(["beaconfield", *arguments])
         return
     with data.opened():
-        django.setup()
+        _set_up_django()
         try:
             if arguments[0] in get_commands().keys() - SCHEMA_COMMANDS:
                 schema.migrate()

@@ -11,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+from core.loading import loading_code
 from core.offload import priority
 from core.private_apis.daphne_server import DaphneServer, install_reactor
 
@@ -95,7 +96,8 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     loop = install_reactor()
     from channels.routing import get_default_application
 
-    application = get_default_application()  # Sets Django up, for the imports below.
+    with loading_code():
+        application = get_default_application()  # Sets Django up, for the imports below.
     from core.db.connections import limit_connections
     from games.live.writer import COMMIT_SECONDS
 

@@ -2,19 +2,20 @@
 
 import argparse
 import ctypes
-import gc
 import os
 import signal
 import socket
 import sys
 from functools import partial
 
+from core.loading import loading_code
 from core.offload import priority
 from core.offload.helpers import link
 
 PR_SET_PDEATHSIG = 1
 
 
+@loading_code()
 def _set_up_django(worker: link.Link, connections: int) -> None:
     # Imported late, since most helpers need no Django.
     import django
@@ -27,7 +28,6 @@ def _set_up_django(worker: link.Link, connections: int) -> None:
     django.setup()
     get_resolver().reverse_dict  # noqa: B018  # Loads the views, which the first visitor would.
     broadcast.divert(partial(worker.tell, broadcast.publish_on_loop))
-    gc.freeze()
     # A call is many short queries, and after each a busy thread would keep it waiting for 5 ms.
     sys.setswitchinterval(0.001)
 
