@@ -208,7 +208,7 @@ def test_a_hold_makes_the_whole_page_say_unrated(pair):
 
 
 def notice_on(client, path):
-    return client.get(path).text.rpartition("</footer>")[2]
+    return client.get(path).text.rpartition("</main>")[2].partition("<footer")[0]
 
 
 def test_other_pages_lead_a_racer_back_until_they_are_out(pair, client):
