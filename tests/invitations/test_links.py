@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.contrib.sessions.models import Session
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -79,10 +78,9 @@ def test_a_double_click_on_the_last_use_signs_in(form):
     assert send_twice(invited(invitation), form, ANA).wsgi_request.user.username == "Ana"
 
 
+@pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
 def test_the_last_use_goes_to_one_of_several_at_once():
-    if connection.vendor == "sqlite":
-        pytest.skip("SQLite has one writer")
     invitation = invite()
     clients = {name: invited(invitation) for name in ("Ana", "Bob", "Cy")}
     answers = at_once(*(lambda name=name: sign_up(clients[name], name) for name in clients))
