@@ -1,9 +1,9 @@
 """What a browser remembers of its visitor, to keep offline games apart on a shared device."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from accounts.cookies.flags import set_cookie
 from accounts.models import User
 
 # A browser has one guest at a time, who goes along into an account, so guests need no token.
@@ -23,11 +23,4 @@ def owner_of(request: HttpRequest) -> str:
 
 def have_browser_forget(owner: str, response: HttpResponse) -> None:
     """The next page then removes what this browser keeps for a deleted account."""
-    response.set_cookie(
-        DELETED_COOKIE,
-        owner,
-        max_age=DELETED_COOKIE_SECONDS,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, DELETED_COOKIE, owner, max_age=DELETED_COOKIE_SECONDS)

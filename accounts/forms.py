@@ -3,8 +3,10 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, QueryDict
 
+from accounts.models import User
 from accounts.names.lookalikes import tidy_name
 from accounts.names.rules import LONGEST_NAME, LONGEST_TYPED
 from core.private_apis.allauth_accounts import PasswordField
@@ -46,6 +48,22 @@ def password_field(label: str, help_text: str = "", *, new: bool = False) -> for
         label=label, help_text=help_text, autocomplete="new-password" if new else "current-password"
     )
     return field
+
+
+class NewPasswordForm(forms.Form):
+    """Checks `password1` and `password2`, which each form declares in its own words and place."""
+
+    def password_owner(self) -> User:
+        raise NotImplementedError
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password, self.password_owner())
+        return password
+
+    def clean(self) -> None:
+        if not self.errors and self.cleaned_data["password1"] != self.cleaned_data["password2"]:
+            self.add_error("password2", "You must type the same password each time.")
 
 
 def word_new_password(form: forms.BaseForm, label: str) -> None:

@@ -7,13 +7,14 @@ import re
 from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 from django.views.decorators.cache import never_cache
+
+from accounts.cookies.flags import set_cookie
 
 LINK_COOKIE = "link"
 HELD_FOR = timedelta(hours=1)
@@ -26,14 +27,7 @@ def without_token(url: str) -> str:
 
 def hold(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Have the browser keep the link whose page this is, until it is led back there."""
-    response.set_cookie(
-        LINK_COOKIE,
-        escape_uri_path(request.path),
-        max_age=HELD_FOR,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, LINK_COOKIE, escape_uri_path(request.path), max_age=HELD_FOR)
     return response
 
 

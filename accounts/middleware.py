@@ -11,6 +11,7 @@ from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
 
 from accounts.access.sign_up import INVITATION_COOKIE
+from accounts.cookies.flags import set_cookie
 from accounts.cookies.guest import GUEST_COOKIE, read_guest_key, sign_guest_key
 from accounts.models import User
 from accounts.visitors import SEEN_EVERY, player_of, suspension_notice, visitor_of
@@ -74,12 +75,5 @@ def _keep_guest_cookie(request: HttpRequest, response: HttpResponse) -> None:
     is_page = response.get("Content-Type", "").startswith("text/html")
     if response.status_code >= 400 or (request.method != "POST" and not is_page):
         return
-    response.set_cookie(
-        GUEST_COOKIE,
-        sign_guest_key(guest_key),
-        max_age=GUEST_COOKIE_AGE,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, GUEST_COOKIE, sign_guest_key(guest_key), max_age=GUEST_COOKIE_AGE)
     patch_cache_control(response, private=True)

@@ -3,13 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.password_validation import validate_password
 
-from accounts.forms import PASSWORD_HELP, password_field
+from accounts.forms import PASSWORD_HELP, NewPasswordForm, password_field
 from accounts.models import User
 
 
-class WelcomeForm(forms.Form):
+class WelcomeForm(NewPasswordForm):
     password1 = password_field("Password", PASSWORD_HELP, new=True)
     password2 = password_field("Password again", new=True)
     leave_games = forms.BooleanField(
@@ -24,12 +23,5 @@ class WelcomeForm(forms.Form):
         if not guest_has_games:
             del self.fields["leave_games"]
 
-    def clean_password1(self) -> str:
-        password: str = self.cleaned_data["password1"]
-        validate_password(password, self.user)
-        return password
-
-    def clean(self) -> None:
-        typed = self.cleaned_data
-        if not self.errors and typed["password1"] != typed["password2"]:
-            self.add_error("password2", "You must type the same password each time.")
+    def password_owner(self) -> User:
+        return self.user

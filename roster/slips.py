@@ -7,12 +7,12 @@ from textwrap import wrap
 from urllib.parse import urlsplit
 
 import qrcode
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
 from roster.links import token_of
 from roster.models import SignInLink
+from stats.daily.sharing import absolute_url
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def slip_of(link: SignInLink, *, seed: str, origin: str) -> Slip:
 
 
 def origin_of(request: HttpRequest) -> str:
-    return settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
+    return absolute_url(request, "/").removesuffix("/")
 
 
 def reaches_only_this_machine(origin: str) -> bool:

@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from accounts.auth.views import show_new_recovery_code
+from accounts.auth.views import renew_recovery_code
 from accounts.cookies.guest import GUEST_COOKIE, read_guest_key
 from accounts.forms import bound
 from accounts.models import User
@@ -100,9 +100,7 @@ def _sign_in(request: HttpRequest, user: User, *, leave_games: bool) -> HttpResp
         request.COOKIES.pop(GUEST_COOKIE, None)
         del request.visitor  # type: ignore[attr-defined]
     messages.success(request, f"Your password is set. From now on, sign in as {user}.")
-    # An earlier code is lost, or else it may be an intruder's.
-    if user.recovery_digest or not (user.email and settings.MAIL_ENABLED):
-        show_new_recovery_code(request, user)
+    renew_recovery_code(request, user)
     response: HttpResponse = perform_login(request, user, redirect_url=reverse("play"))
     if leave_games:
         response.delete_cookie(GUEST_COOKIE, samesite="Lax")

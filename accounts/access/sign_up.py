@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts import hooks
+from accounts.cookies.flags import set_cookie
 from accounts.held_links import held_token
 from accounts.models import SetupLink, User
 from core.refusals import Refusal
@@ -20,14 +21,12 @@ NEEDS_INVITATION = "Signing up here takes an invitation. Ask whoever runs this s
 
 def hold_invitation(response: HttpResponse, token: str) -> None:
     """Have the browser keep an invitation until somebody signs up or in there."""
-    response.set_cookie(
+    set_cookie(
+        response,
         INVITATION_COOKIE,
         # A link may have been typed with spaces or dashes, which its digest ignores too.
         "".join(filter(str.isalnum, token)).upper(),
         max_age=HELD_FOR,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
     )
 
 

@@ -6,7 +6,6 @@ from allauth.account import forms as stock
 from allauth.mfa.base.forms import AuthenticateForm
 from django import forms
 from django.conf import settings
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
 from accounts.auth.credentials import holder_of_code
@@ -15,6 +14,7 @@ from accounts.forms import (
     PASSWORD_HELP,
     VERBATIM,
     AddressField,
+    NewPasswordForm,
     TidyField,
     name_field,
     password_field,
@@ -106,7 +106,7 @@ class ResetPasswordKeyForm(stock.ResetPasswordKeyForm):  # type: ignore[misc]
         word_new_password(self, "New password")
 
 
-class RecoverForm(forms.Form):
+class RecoverForm(NewPasswordForm):
     name = name_field()
     code = TidyField(
         label="Recovery code", widget=forms.TextInput(VERBATIM | {"autocomplete": "off"})
@@ -120,17 +120,13 @@ class RecoverForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.address = client_address(request)
 
-    def clean_password1(self) -> str:
-        password: str = self.cleaned_data["password1"]
-        validate_password(password, User(username=self.cleaned_data.get("name", "")))
-        return password
+    def password_owner(self) -> User:
+        return User(username=self.cleaned_data.get("name", ""))
 
     def clean(self) -> None:
+        super().clean()
         typed = self.cleaned_data
         if self.errors:
-            return
-        if typed["password1"] != typed["password2"]:
-            self.add_error("password2", "You must type the same password each time.")
             return
         if not (
             allow("recover-name", name_key(typed["name"]), limit=10, seconds=300)

@@ -47,6 +47,12 @@ def show_new_recovery_code(request: HttpRequest, user: User) -> None:
     _show_recovery_code(request, code)
 
 
+def renew_recovery_code(request: HttpRequest, user: User) -> None:
+    """After a link has set the password. The old code is lost, or else it may be an intruder's."""
+    if user.recovery_digest or not (user.email and settings.MAIL_ENABLED):
+        show_new_recovery_code(request, user)
+
+
 class LoginView(NamesItsWait, stock.LoginView):  # type: ignore[misc]
     limit = "login"
     too_many = "sign-ins from your network"
@@ -90,9 +96,7 @@ class PasswordResetFromKeyView(NamesItsWait, stock.PasswordResetFromKeyView):  #
 
     def form_valid(self, form: ResetPasswordKeyForm) -> Any:
         response = super().form_valid(form)
-        # The old code is lost, or else it may be an intruder's.
-        if form.user.recovery_digest or not (form.user.email and settings.MAIL_ENABLED):
-            show_new_recovery_code(self.request, form.user)
+        renew_recovery_code(self.request, form.user)
         return response
 
 

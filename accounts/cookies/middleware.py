@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse, SimpleCookie
 
+from accounts.cookies.flags import set_cookie
 from accounts.cookies.jar import MARK, SPARE, Jar, site_id
 
 
@@ -52,11 +53,9 @@ def _add_suffix(jar: Jar, response: HttpResponse) -> None:
 
 
 def _keep(response: HttpResponse, name: str, value: str) -> None:
-    response.set_cookie(
+    set_cookie(
+        response,
         name,
         value,
         max_age=settings.SESSION_COOKIE_AGE,  # No cookie that a mark speaks for lasts longer.
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
     )

@@ -114,7 +114,7 @@ def test_it_names_every_cookie(read):
     assert setters == {
         *("accounts/cookies/middleware.py", "accounts/devices.py", "accounts/middleware.py"),
         *("accounts/access/sign_up.py", "branding/views.py", "games/views/play.py"),
-        "accounts/held_links.py",
+        *("accounts/held_links.py", "accounts/cookies/flags.py"),
     }
 
 
