@@ -20,7 +20,7 @@ from accounts.redirects import is_on_this_site
 from accounts.services import clean_name
 from accounts.visitors import suspension_notice
 from branding import mail
-from branding.current import current_branding
+from branding.current import DEFAULT_NAME, current_branding
 from core.addresses import client_address
 from core.offload import pools
 from core.private_apis.allauth_accounts import ThrottlingAdapter
@@ -108,6 +108,8 @@ class AccountAdapter(ThrottlingAdapter):
         return bool(settings.MAIL_ENABLED)
 
     def format_email_subject(self, subject: str) -> str:
+        if f"{DEFAULT_NAME}: " != settings.ACCOUNT_EMAIL_SUBJECT_PREFIX:
+            return str(super().format_email_subject(subject))
         return mail.subject_line(subject)
 
     def get_from_email(self) -> str:
@@ -144,6 +146,8 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return {**super().get_public_key_credential_rp_entity(), "name": current_branding().name}
 
     def get_totp_issuer(self) -> str:
+        if settings.MFA_TOTP_ISSUER != DEFAULT_NAME:
+            return str(super().get_totp_issuer())
         return current_branding().name.replace(":", "")  # Apps read a colon as the name's end.
 
     def get_totp_label(self, user: User) -> str:

@@ -53,6 +53,8 @@ ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 # A family can share an address, and sign-up tells nobody who else has one.
 ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_CHANGE_EMAIL = True
+# While this and MFA_TOTP_ISSUER are as here, the site's own name replaces "Beaconfield".
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Beaconfield: "
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "accounts:home"
@@ -73,6 +75,7 @@ MFA_FORMS = {
     "authenticate": "accounts.auth.forms.SecondFactorForm",
     "activate_totp": "accounts.auth.forms.ActivateSecondFactorForm",
 }
+MFA_TOTP_ISSUER = "Beaconfield"
 MFA_TOTP_TOLERANCE = 1  # A code typed as it changes still counts.
 # The check guards against squatting on another's address, which here keeps nobody out.
 MFA_ALLOW_UNVERIFIED_EMAIL = True

@@ -71,6 +71,22 @@ def test_the_operators_sender_is_kept(settings):
     assert get_adapter().get_from_email() == "Office <a@example.org>"
 
 
+@pytest.mark.parametrize("prefix", ["[Club] ", ""])
+def test_the_operators_subject_prefix_is_kept(settings, prefix):
+    brand(name=NAME)
+    assert settings.ACCOUNT_EMAIL_SUBJECT_PREFIX == "Beaconfield: "
+    settings.ACCOUNT_EMAIL_SUBJECT_PREFIX = prefix
+    assert get_adapter().format_email_subject("Hello") == f"{prefix}Hello"
+
+
+def test_the_operators_issuer_is_kept(settings):
+    brand(name=NAME)
+    assert settings.MFA_TOTP_ISSUER == "Beaconfield"
+    settings.MFA_TOTP_ISSUER = "Office"
+    url = get_second_factor_adapter().build_totp_url(make_player("Ada").user, "A")
+    assert url.endswith("issuer=Office")
+
+
 def test_authenticator_apps_and_passkeys_have_the_name(rf):
     brand(name="Club: Zoë & Co")
     adapter = get_second_factor_adapter()
