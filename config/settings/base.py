@@ -21,7 +21,7 @@ DEVELOPING = environment.flag("BEACONFIELD_DEV")
 # The launcher says where it listens.
 SHOW_TRACEBACKS = DEVELOPING and environment.flag("BEACONFIELD_ON_LOOPBACK")
 
-INSTALLED_APPS = [
+OWN_APPS = [
     "ops",
     "core",
     "branding",
@@ -33,6 +33,9 @@ INSTALLED_APPS = [
     "invitations",
     "roster",
     "moderation",
+]
+INSTALLED_APPS = [
+    *OWN_APPS,
     *ACCOUNT_APPS,
     "django.contrib.admin",
     "django.contrib.auth",

@@ -24,9 +24,6 @@ from core.private_apis.servestatic_files import SmallFiles
 # A page that stays open through an upgrade can still load the modules that match it.
 VERSIONS_KEPT = 3
 
-_OUR_CODE = re.compile(
-    r"(accounts|branding|core|games|moderation|replays|rooms|stats)/.*\.(css|js)"
-)
 _INDENT_OR_COMMENT = re.compile(r"^ *(?://.*|/\*(?:(?!\*/)[\s\S])*\*/$)?", re.MULTILINE)
 
 
@@ -69,6 +66,10 @@ def without_comments(code: str) -> str:
     return _INDENT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), code)
 
 
+def _is_our_code(name: str) -> bool:
+    return name.partition("/")[0] in settings.OWN_APPS and name.endswith((".css", ".js"))
+
+
 def collect() -> None:
     """Copy and compress this version's files into the data directory, unless they are there."""
     root = Path(settings.STATIC_ROOT)
@@ -83,7 +84,7 @@ def collect() -> None:
         for name, source in _sources().items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             content = source.read_bytes()
-            if _OUR_CODE.fullmatch(name):
+            if _is_our_code(name):
                 content = without_comments(content.decode()).encode()
             (draft / name).write_bytes(content)
             if compressor.should_compress(name):
