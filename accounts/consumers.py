@@ -49,3 +49,23 @@ class VisitorConsumer(JsonConsumer):
         """Signing out on one device must not interrupt a game on another."""
         if await self._identify() != self.visitor:
             self.hang_up(Close.SIGNED_OUT)
+
+
+class OnlookerConsumer(VisitorConsumer):
+    """For standings, which need no cookie to be looked at."""
+
+    # A hidden tab's timers may sleep for a minute, and standings are often left in one.
+    silence_seconds = 90
+    identified_in = pools.feeds
+
+    account: Visitor | None = None
+    """The visitor, if they are signed in."""
+
+    async def opened(self) -> None:
+        try:
+            await super().opened()
+        except Refusal as refusal:
+            if refusal.close != Close.SIGNED_OUT or settings.MEMBERS_ONLY:
+                raise
+        else:
+            self.account = None if self.visitor.is_guest else self.visitor

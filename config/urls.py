@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("replays.urls")),
     path("", include("rooms.urls")),
     path("", include("stats.urls")),
+    path("", include("tournaments.urls")),
     path("", include("invitations.urls")),
     path("", include("roster.urls")),
     path("", include("moderation.urls")),

@@ -1,7 +1,7 @@
 """How the apps above this one record games. They register in their `receivers.py`.
 
-Receivers run inside the transaction that starts or ends the game, in the order of registration,
-with the player's row locked. So each sees a game once, and one player's games one at a time.
+Receivers run inside the transaction that starts, ends or rules on the game, in the order of
+registration, with the player's row locked. So each sees one player's games one at a time.
 """
 
 from typing import Protocol
@@ -15,6 +15,7 @@ class Receiver(Protocol):
 
 start_receivers: list[Receiver] = []
 finish_receivers: list[Receiver] = []
+ruling_receivers: list[Receiver] = []
 
 
 def on_start(receiver: Receiver) -> Receiver:
@@ -24,4 +25,10 @@ def on_start(receiver: Receiver) -> Receiver:
 
 def on_finish(receiver: Receiver) -> Receiver:
     finish_receivers.append(receiver)
+    return receiver
+
+
+def on_ruling(receiver: Receiver) -> Receiver:
+    """Run after a finished game has been held, disqualified or counted again."""
+    ruling_receivers.append(receiver)
     return receiver

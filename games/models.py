@@ -168,9 +168,7 @@ class Game(SteadyClockModel):
     @property
     def could_rank(self) -> bool:
         """Whether a clean win is of a kind that ranks. It ignores 3BV, which is a secret."""
-        if self.practice or not self.signed_in:
-            return False
-        return self.attempt == 1 or (self.rules.has_best_times and self.level != CUSTOM)
+        return self.signed_in and not self.practice and self.rules.could_rank(self)
 
     @property
     def own_clicks(self) -> int:

@@ -110,6 +110,8 @@ class Notice(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="notices")
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
+    # The path of the page that it is about. Newer word with the same link replaces it.
+    link = models.CharField(max_length=60, default="", db_default="")
     good_news = models.BooleanField(default=False)
     made_at = models.DateTimeField(default=timezone.now)
 

@@ -1,5 +1,7 @@
 """What happens when a game is won, and to reports, cases and notices when their player changes."""
 
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 
@@ -8,7 +10,8 @@ from accounts.models import Player
 from games import hooks as game_hooks
 from games.models import Game
 from moderation.fairplay_checks import would_rank
-from moderation.models import Case, Check, Report, Topic
+from moderation.models import Case, Check, Notice, Report, Topic
+from tournaments import hooks as tournament_hooks
 
 
 @hooks.on_merge
@@ -31,3 +34,12 @@ def forget(*, player: Player) -> None:
 def queue_win(*, game: Game) -> None:
     if settings.FAIR_PLAY and would_rank(game):
         Check.objects.create(game=game)
+
+
+@tournament_hooks.on_notice
+def deliver(*, link: str, texts: Mapping[int, str], good_news: bool) -> None:
+    Notice.objects.filter(player__in=texts, link=link).delete()
+    Notice.objects.bulk_create(
+        Notice(player_id=player_id, text=text, link=link, good_news=good_news)
+        for player_id, text in texts.items()
+    )

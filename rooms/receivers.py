@@ -19,7 +19,7 @@ from rooms.locks import announce, lock_room
 from rooms.models import Entrant, Kind
 from rooms.modes import round_of
 from rooms.races import under_way
-from rooms.races.results import record_racer
+from rooms.races.results import follow_ruling, record_racer
 
 
 @transaction.atomic
@@ -68,3 +68,6 @@ def record_result(*, game: Game) -> None:
     if game.rules.in_room and (played := round_of(game)):
         (record_racer if played.kind == Kind.RACE else record_shares)(played, game)
         announce(played.room_id)
+
+
+game_hooks.on_ruling(follow_ruling)

@@ -5,8 +5,8 @@ from django.db import transaction
 from accounts.models import Player
 from accounts.services import lock_player
 from core import broadcast
+from games import hooks
 from games.models import DailyBoard, Game, Standing
-from rooms.races.results import follow_ruling
 from stats.leaderboards import bands, keys
 from stats.models import Group
 from stats.recording import store
@@ -23,7 +23,8 @@ def set_standing(*, game: Game, standing: str) -> bool:
     game.standing = standing
     # Asked again, since a guest may have been merged into an account while we waited.
     if changed and (player_id := stored.values_list("player", flat=True).first()):
-        follow_ruling(game=game)
+        for receiver in hooks.ruling_receivers:
+            receiver(game=game)
         store.rebuild(player_id=player_id)
     return changed
 

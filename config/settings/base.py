@@ -30,6 +30,7 @@ OWN_APPS = [
     "replays",
     "rooms",
     "stats",
+    "tournaments",
     "invitations",
     "roster",
     "moderation",

@@ -14,7 +14,7 @@ from core.broadcast import Message
 from core.refusals import Refusal
 from games.engine import Board, Cell
 from games.engine.log import Entry, Kind
-from games.models import DailyBoard, Game
+from games.models import CUSTOM, DailyBoard, Game
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +111,10 @@ class Mode:
     def page_url(self, game: Game) -> str | None:
         """Return the address at which its players play the game. None is the front page."""
         return None
+
+    def could_rank(self, game: Game) -> bool:
+        """Say whether an account's game is timed for a table, where stopped time counts."""
+        return game.attempt == 1 or (self.has_best_times and game.level != CUSTOM)
 
     def is_ranked(self, game: Game) -> bool:
         """With `Reward.OWN_RANKING`, say whether this game counts towards that ranking."""

@@ -10,7 +10,7 @@ from django.conf import settings
 ROOT = settings.BASE_DIR
 APPS = (
     *("accounts", "branding", "core", "games", "invitations"),
-    *("moderation", "replays", "rooms", "roster", "stats"),
+    *("moderation", "replays", "rooms", "roster", "stats", "tournaments"),
 )
 WORD = re.compile(r"\bbeacons?\b", re.IGNORECASE)
 # The bare word in lower case is a name in the protocol or in the code.

@@ -9,10 +9,10 @@ from django.test import Client
 from accounts.exports import everything
 from accounts.models import Player
 from accounts.services import delete_account, merge_guest, set_private
+from core.codes import MISSES_A_MINUTE
 from moderation import cases
 from moderation.models import Case, Notice, Report
 from moderation.views import GUEST_REPORTS_AN_HOUR, REPORTS_AN_HOUR
-from rooms.codes import MISSES_A_MINUTE
 from stats.groups import services
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import (

@@ -6,8 +6,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import FOR_GOOD, Player
+from core.codes import MISSES_A_MINUTE
 from games.models import Game
-from rooms import codes
 from rooms.models import Rating, Room, Round
 from tests.games.support import lose, make_player, start, win
 from tests.rooms.support import (
@@ -134,7 +134,7 @@ def test_the_eleventh_room_in_ten_minutes_is_refused(client):
 
 
 def test_an_address_that_keeps_missing_codes_must_wait(client, room):
-    for _ in range(codes.MISSES_A_MINUTE + 1):
+    for _ in range(MISSES_A_MINUTE + 1):
         assert client.get("/races/ZZZZZZ/").status_code == 404
     assert client.get(room.get_absolute_url()).status_code == 429
     assert client.get(room.get_absolute_url(), REMOTE_ADDR="192.0.2.1").status_code == 200

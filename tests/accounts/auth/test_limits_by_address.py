@@ -3,7 +3,7 @@
 import json
 
 from accounts.preferences import views
-from rooms.codes import MISSES_A_MINUTE
+from core.codes import MISSES_A_MINUTE
 from tests.accounts.support import sign_in
 from tests.games.support import guest_cookies
 

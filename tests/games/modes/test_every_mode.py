@@ -18,6 +18,8 @@ from tests.games.support import lose, make_player, start, win
 from tests.rooms.support import deal_coop, game_of, make_room, quick_room, run_race
 from tests.stats.support import start_daily, start_platform
 from tests.support.source import source_files
+from tests.tournaments.support import close, make_tournament, start_in
+from tournaments.models import Tournament
 
 # A new mode adds its line here.
 STARTERS = {
@@ -31,6 +33,8 @@ STARTERS = {
     "race": lambda player: game_of(run_race(quick_room(player, make_player("rival"))), player),
     "coop": lambda player: game_of(deal_coop(make_room(player, kind="coop")), player),
     "expedition": lambda player: start_platform(player, 1),
+    "best-times": lambda player: start_in(make_tournament("best-times"), player),
+    "same-boards": lambda player: start_in(make_tournament("same-boards"), player),
 }
 every_mode = pytest.mark.parametrize("key", sorted(MODES))
 
@@ -44,6 +48,8 @@ def ada(db, settings):
 def end_the_rest():
     for game in Game.objects.filter(status="playing"):
         services.abandon(game_id=game.pk)
+    for tournament in Tournament.objects.filter(entrants__isnull=False):
+        close(tournament)
 
 
 def rewards_found(player):
@@ -53,7 +59,8 @@ def rewards_found(player):
         Reward.BEST_TIMES: "times" in boards,
         Reward.DAILY: "daily" in boards and StreakDay.objects.filter(player=player).exists(),
         Reward.STARS: "stars" in boards and Platform.objects.filter(player=player).exists(),
-        Reward.OWN_RANKING: Rating.objects.filter(player=player, wins=1).exists(),
+        Reward.OWN_RANKING: Rating.objects.filter(player=player, wins=1).exists()
+        or player.tournament_entries.filter(wins=1).exists(),
     }
     return Reward(sum(reward.value for reward, is_there in found.items() if is_there))
 

@@ -6,6 +6,7 @@ import pytest
 from django.db import connection, transaction
 
 from core import broadcast
+from core.realtime.feeds import LEAST_GAP_SECONDS
 from games import days
 from stats.leaderboards import feeds
 from stats.leaderboards.filters import Choice
@@ -71,14 +72,14 @@ async def test_a_burst_of_changes_shares_one_refresh(monkeypatch):
     async def refresh(feed):
         refreshed.put_nowait(feed)
 
-    monkeypatch.setattr(feeds.Feed, "_refresh", refresh)
+    monkeypatch.setattr(feeds.LeaderboardFeed, "_refresh", refresh)
     key = (Choice(todays_daily()), None)
-    feed = feeds.feeds[key] = feeds.Feed(key)
+    feed = feeds.feeds[key] = feeds.LeaderboardFeed(key)
     for _ in range(100):
         broadcast._deliver(topic_of(todays_daily().key), {"player": 1})
     await refreshed.get()
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(refreshed.get(), 3 * feeds.LEAST_GAP_SECONDS)
+        await asyncio.wait_for(refreshed.get(), 3 * LEAST_GAP_SECONDS)
     feed.remove(None)
     assert not feeds.feeds
 

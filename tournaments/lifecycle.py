@@ -1,0 +1,128 @@
+"""Bringing a tournament up to the clock: its boards, its start, its close and its notices.
+
+The clock alone opens and ends the window, so a late or repeated run changes no result. Every step
+is safe to repeat, and to run in two workers at once.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from games import services as games
+from games.models import Game, Outcome
+from tournaments import boards, hooks, prompts
+from tournaments.models import State, Tournament
+from tournaments.modes import slot_of
+from tournaments.standings import PODIUM, awaits_checks, listed_entrants, read_standings
+
+STARTED = "started"
+LAID_AHEAD = timedelta(minutes=5)
+# Places are told once the checks are done, or this long after the close.
+WAIT_FOR_CHECKS = timedelta(minutes=1)
+# For each run. Both share a helper with other players' starts and endings.
+GAMES_ENDED = 25
+NOTICES_SENT = 500
+PLAYERS_LOCKED = 50
+
+
+def advance(tournament: Tournament) -> None:
+    """Do what is due, and note when more will be."""
+    now, was_due = timezone.now(), tournament.due_at
+    due_at = _advance(tournament, now)
+    # Whoever has changed it meanwhile has asked for another run.
+    Tournament.objects.filter(pk=tournament.pk, due_at=was_due).update(due_at=due_at)
+
+
+def _advance(tournament: Tournament, now: datetime) -> datetime | None:
+    if tournament.closed_at is None and now < tournament.starts_at:
+        if now < tournament.starts_at - LAID_AHEAD:
+            return tournament.starts_at - LAID_AHEAD
+        boards.lay_boards(tournament)
+        return tournament.starts_at
+    if tournament.closed_at is None and now < tournament.ends_at:
+        prompts.redraw(tournament.pk)
+        boards.lay_boards(tournament)
+        return tournament.ends_at if _announce(tournament) else now
+    if tournament.closed_at is None:
+        still_open = Tournament.objects.filter(pk=tournament.pk, closed_at=None, ends_at__lte=now)
+        still_open.update(closed_at=now)
+        tournament.refresh_from_db()
+        prompts.redraw(tournament.pk)
+    if tournament.closed_at is None or not _end_games(tournament):
+        return now
+    unchecked = awaits_checks(tournament)
+    if unchecked and now < tournament.closed_at + WAIT_FOR_CHECKS:
+        return now
+    prompts.redraw(tournament.pk)  # It may be provisional no longer.
+    return None if _announce(tournament) else now
+
+
+def _end_games(tournament: Tournament) -> bool:
+    """End games that the close has cut off. Return whether none is left."""
+    running = Game.objects.filter(status=Outcome.PLAYING, slot=slot_of(tournament.pk))
+    cut_off = list(running.values_list("pk", flat=True)[:GAMES_ENDED])
+    for game_id in cut_off:
+        games.abandon(game_id=game_id)
+    return len(cut_off) < GAMES_ENDED
+
+
+def _announce(tournament: Tournament) -> bool:
+    """Send the notices that entrants have not had. Return whether none is left."""
+    listed = listed_entrants().filter(tournament=tournament)
+    told = dict(listed.values_list("player", "told"))
+    news = [item for item in _news(tournament, told).items() if item[1][0] != told[item[0]]]
+    batch = news[:NOTICES_SENT]
+    sent = sum(
+        _tell(tournament, dict(batch[at : at + PLAYERS_LOCKED]))
+        for at in range(0, len(batch), PLAYERS_LOCKED)
+    )
+    return sent == len(news)
+
+
+def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[str, str]]:
+    """Return, by player, a word for what they should know by now, and the notice that says it."""
+    state, name = tournament.state, f"“{tournament}”"
+    if state is State.RUNNING:
+        return dict.fromkeys(told, (STARTED, f"{name} has started."))
+    if state is State.CANCELLED:
+        return dict.fromkeys(told, (state.value, f"{name} was cancelled."))
+    if state is State.VOID:
+        return dict.fromkeys(told, (state.value, f"A moderator voided {name}: it has no result."))
+    if state is not State.FINISHED:
+        return {}
+    standings, news = read_standings(tournament), {}
+    proviso = " The result is provisional." if standings.provisional else ""
+    for row in standings.rows:
+        word, last = str(row.place or "unplaced"), told.get(row.player_id)
+        if last is None or _only_moved_below_podium(last, word):
+            continue
+        place = f"You came {ordinal(row.place)} of {standings.placed:,}"
+        outcome = place if row.place else "No game of yours counted"
+        changed = last.isdecimal() or last == "unplaced"
+        lead = f"The result of {name} has changed." if changed else f"{name} has ended."
+        news[row.player_id] = word, f"{lead} {outcome}.{proviso}"
+    return news
+
+
+def _only_moved_below_podium(last: str, word: str) -> bool:
+    """One ruling can move thousands up a place, which is no news."""
+    return last.isdecimal() and word.isdecimal() and min(int(last), int(word)) > PODIUM
+
+
+@transaction.atomic
+def _tell(tournament: Tournament, news: Mapping[int, tuple[str, str]]) -> int:
+    """Return how many of them now know. A player whose row is busy waits for the next run."""
+    players = Player.objects.filter(pk__in=news).select_for_update(no_key=True, skip_locked=True)
+    free = list(players.values_list("pk", flat=True))
+    entrants = tournament.entrants.filter(player__in=free, removed=False).defer("parts")
+    untold = [entrant for entrant in entrants if entrant.told != news[entrant.player_id][0]]
+    for entrant in untold:
+        entrant.told = news[entrant.player_id][0]
+    tournament.entrants.bulk_update(untold, ["told"])
+    texts = {entrant.player_id: news[entrant.player_id][1] for entrant in untold}
+    hooks.notify(tournament, texts, good=not (tournament.cancelled or tournament.voided))
+    return len(free)

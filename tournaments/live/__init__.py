@@ -1,0 +1,1 @@
+"""The socket that keeps a tournament's open pages true."""

@@ -1,0 +1,1 @@
+"""A tournament's own page: the board, the score and the live standings."""

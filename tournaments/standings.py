@@ -1,0 +1,112 @@
+"""Reading the standings. A place is a position in the order of the scores, and none is shared."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from accounts.models import Player
+from games.models import Standing
+from tournaments.models import Attempt, Entrant, State, Tournament
+from tournaments.scoring import Part
+
+ORDER = ("-wins", "time_ms", "-cells", "finished_at", "pk")
+PODIUM = 3
+
+
+class Row(NamedTuple):
+    place: int | None
+    """None for an entrant with no score, and in a tournament that was cancelled or voided."""
+    player_id: int
+    name: str
+    private: bool
+    wins: int
+    time_ms: int
+    cells: int
+    finished_at: datetime | None
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class Standings:
+    rows: list[Row]
+    """Those with a score in order, and then the others as they joined."""
+    own: dict[int, Row]
+    """By player, for those who were asked for, wherever they stand. They have no `parts`."""
+    placed: int
+    entrants: int
+    provisional: bool
+
+
+def listed_entrants() -> QuerySet[Entrant]:
+    """Leave out the removed and the suspended. Every table starts here."""
+    return Entrant.objects.filter(removed=False, player__user__suspended_until=None)
+
+
+def placed_entrants() -> QuerySet[Entrant]:
+    return listed_entrants().exclude(finished_at=None)
+
+
+def has_places(tournament: Tournament) -> bool:
+    return not (tournament.cancelled or tournament.voided)
+
+
+def read_standings(
+    tournament: Tournament, *, offset: int = 0, limit: int | None = None, own: Collection[int] = ()
+) -> Standings:
+    listed = listed_entrants().filter(tournament=tournament)
+    everybody: list[Any] = list(
+        listed.order_by(*ORDER).values_list(
+            *("player", "player__user__username", "player__user__private"),
+            *("wins", "time_ms", "cells", "finished_at"),
+        )
+    )
+    everybody.sort(key=lambda values: values[-1] is None)  # Stable, and alike on both databases.
+    ranks = has_places(tournament)
+
+    def row(index: int, parts: list[Part]) -> Row:
+        values = everybody[index]
+        return Row._make((index + 1 if ranks and values[-1] else None, *values, parts))
+
+    shown = range(len(everybody))[offset:][:limit]
+    of_shown = tournament.entrants.all()
+    if limit is not None:
+        of_shown = of_shown.filter(player__in=[everybody[index][0] for index in shown])
+    parts = dict(of_shown.values_list("player", "parts"))
+    return Standings(
+        rows=[row(index, parts.get(everybody[index][0], [])) for index in shown],
+        own={values[0]: row(at, []) for at, values in enumerate(everybody) if values[0] in own},
+        placed=sum(values[-1] is not None for values in everybody) if ranks else 0,
+        entrants=len(everybody),
+        provisional=is_provisional(tournament),
+    )
+
+
+def _attempts_in_window(tournament: Tournament) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(
+        entrant__in=listed_entrants().filter(tournament=tournament),
+        game__ended_at__lte=tournament.ends_at,
+    )
+
+
+def awaits_checks(tournament: Tournament) -> bool:
+    unchecked = {"game__fair_play__isnull": False, "game__fair_play__checked_at": None}
+    return _attempts_in_window(tournament).filter(**unchecked).exists()
+
+
+def is_provisional(tournament: Tournament) -> bool:
+    """Say whether a finished tournament's result waits for a fair-play check or for a moderator."""
+    if tournament.state is not State.FINISHED:
+        return False
+    held = _attempts_in_window(tournament).filter(game__standing=Standing.HELD)
+    return held.exists() or awaits_checks(tournament)
+
+
+def replay_url(tournament: Tournament, row: Row, part: Part, viewer: Player | None) -> str | None:
+    """Link a counted game only where `sight` would show its replay to any such viewer."""
+    if tournament.keeps_secret or (row.private and not (viewer and viewer.pk == row.player_id)):
+        return None
+    return reverse("replay", args=[part["game"]])
