@@ -79,6 +79,9 @@ class Series(models.Model):
     def __str__(self) -> str:
         return f"{self.get_repeat_display()} series {self.code}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:series", args=[self.code])
+
 
 class Tournament(models.Model):
     """Its code is its address, and all that guards a private one."""

@@ -1,9 +1,17 @@
 from django.urls import path
 
+from tournaments.organising import views as organising
 from tournaments.page import views as page
 
 app_name = "tournaments"
 urlpatterns = [
+    path("tournaments/", organising.coming, name="list"),
+    path("tournaments/new/", organising.coming, name="new"),
+    path("tournaments/series/<str:code>/", organising.coming, name="series"),
+    path("tournaments/<str:code>/edit/", organising.coming, name="edit"),
+    path("tournaments/<str:code>/cancel/", organising.coming, name="cancel"),
+    path("tournaments/<str:code>/entrants/", organising.coming, name="entrants"),
+    path("tournaments/<str:code>/calendar.ics", organising.coming, name="calendar"),
     # Last, since it would take any word for a code.
     path("tournaments/<str:code>/", page.tournament, name="tournament"),
 ]

@@ -1,0 +1,1 @@
+"""Tournaments that repeat, and their running table."""
