@@ -12,6 +12,8 @@ urlpatterns = [
     path("tournaments/<str:code>/cancel/", organising.coming, name="cancel"),
     path("tournaments/<str:code>/entrants/", organising.coming, name="entrants"),
     path("tournaments/<str:code>/calendar.ics", organising.coming, name="calendar"),
+    path("tournaments/<str:code>/join/", page.join, name="join"),
+    path("tournaments/<str:code>/leave/", page.leave, name="leave"),
     # Last, since it would take any word for a code.
     path("tournaments/<str:code>/", page.tournament, name="tournament"),
 ]
