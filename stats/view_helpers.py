@@ -33,10 +33,14 @@ def tabs(labels: dict[Any, str], current: object, url_of: Callable[[Any], str]) 
 
 
 def page(view: View) -> View:
-    """Serve a page that changes with every game, and explain a `Refusal` on an error page."""
+    """Serve a page that changes with every game."""
+    # Back would show a stored page without asking, even under no-cache.
+    return require_safe(never_cache(explains_refusals(view)))
 
-    @require_safe
-    @never_cache  # Back would show a stored page without asking, even under no-cache.
+
+def explains_refusals(view: View) -> View:
+    """Explain a `Refusal` on an error page."""
+
     @wraps(view)
     def explained(request: HttpRequest, **parts: Any) -> HttpResponse:
         try:
