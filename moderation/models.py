@@ -42,13 +42,14 @@ class Topic(models.TextChoices):
     PLAYER = "player", "Player's name"
     GROUP = "group", "Group's name"
     ROOM = "room", "Room's name"
+    TOURNAMENT = "tournament", "Tournament's name"
 
 
 class Case(models.Model):
     """All that was raised about one thing. A new hold, report or appeal opens it again."""
 
     topic = models.CharField(max_length=10, choices=Topic)
-    # No foreign key, so that a report outlives the room or the group that it is about.
+    # No foreign key, so that a report outlives the room, group or tournament that it is about.
     subject_id = models.CharField(max_length=40)
     title = models.CharField(max_length=120)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="cases")
@@ -63,10 +64,11 @@ class Case(models.Model):
         default_permissions = ("view",)
         permissions = [
             ("judge", "Can clear cases, and disqualify and restore results"),
-            ("rename", "Can rename players, groups and rooms"),
+            ("rename", "Can rename players, groups, rooms and tournaments"),
             ("suspend", "Can suspend players and lift suspensions"),
             ("close_room", "Can close rooms"),
             ("void_daily", "Can void a Daily"),
+            ("void_tournament", "Can void a tournament"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["topic", "subject_id"], name="one_case_a_subject")
@@ -134,6 +136,8 @@ class Act(models.TextChoices):
     CLOSE_ROOM = "close-room", "Room closed"
     VOID = "void", "Daily voided"
     UNVOID = "unvoid", "Daily reinstated"
+    VOID_TOURNAMENT = "void-event", "Tournament voided"
+    UNVOID_TOURNAMENT = "unvoid-event", "Tournament reinstated"
     FORFEIT = "forfeit", "Own attempt forfeited"
     APPOINT = "appoint", "Made a moderator"
     DISMISS = "dismiss", "No longer a moderator"

@@ -8,10 +8,11 @@ from moderation.models import Case, Topic
 from rooms.models import Room
 from stats.formatting import clock
 from stats.models import Group
+from tournaments.models import Tournament
 
 HOUR_MS = 3_600_000
 
-Named = User | Group | Room
+Named = User | Group | Room | Tournament
 Thing = Game | Named | DailyBoard
 
 
@@ -56,6 +57,11 @@ def game_title(game: Game) -> str:
     return f"{game_kind(game)} in {seconds(game.ranked_ms)}" if game.won else game_kind(game)
 
 
+def _organiser_of(tournament: Tournament) -> Player | None:
+    """A group's goes with the group's ownership."""
+    return tournament.group.owner if tournament.group else tournament.organiser
+
+
 def subject_of(thing: Thing | Case) -> Subject:
     if isinstance(thing, Case):  # What it is about may have gone.
         return Subject(thing.topic, thing.subject_id, thing.title, thing.player, thing.game)
@@ -68,6 +74,8 @@ def subject_of(thing: Thing | Case) -> Subject:
         return Subject(Topic.GROUP, key, thing.name, thing.owner)
     if isinstance(thing, Room):
         return Subject(Topic.ROOM, key, thing.name, thing.creator)
+    if isinstance(thing, Tournament):
+        return Subject(Topic.TOURNAMENT, key, thing.name, _organiser_of(thing))
     return Subject("daily", key, str(thing))
 
 
@@ -75,5 +83,10 @@ def thing_of(case: Case) -> Game | Named | None:
     """Return what a case is about, or None if it has gone."""
     if case.topic == Topic.RESULT:
         return case.game
-    models: dict[str, type[Named]] = {Topic.PLAYER: User, Topic.GROUP: Group, Topic.ROOM: Room}
+    models: dict[str, type[Named]] = {
+        Topic.PLAYER: User,
+        Topic.GROUP: Group,
+        Topic.ROOM: Room,
+        Topic.TOURNAMENT: Tournament,
+    }
     return models[case.topic].objects.filter(pk=case.subject_id).first()

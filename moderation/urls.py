@@ -15,6 +15,7 @@ urlpatterns = [
     path("report/player/<str:name>/", views.report_player, name="report_player"),
     path("report/group/<uuid:group_id>/", views.report_group, name="report_group"),
     path("report/room/<slug:code>/", views.report_room, name="report_room"),
+    path("report/tournament/<str:code>/", views.report_tournament, name="report_tournament"),
     path("games/<uuid:game_id>/appeal/", views.appeal, name="appeal"),
     path("games/<uuid:game_id>/standing/", views.standing, name="standing"),
     path("notices/", inbox.notices, name="notices"),

@@ -32,6 +32,8 @@ from rooms.models import Kind, Round
 from stats.groups.services import groups_of
 from stats.models import UNRANKED, Placing
 from stats.templatetags.stats import profile_url
+from stats.view_helpers import explains_refusals
+from tournaments.view_helpers import tournament_for
 
 REPORTS_AN_HOUR = 10
 # A guest can become another at will, so guests share a limit with their address.
@@ -114,6 +116,13 @@ def report_room(request: HttpRequest, code: str) -> HttpResponse:
             return render(request, "429.html", status=429)
         raise Http404 from None
     return _report(request, room, back=room.get_absolute_url())
+
+
+@explains_refusals
+def report_tournament(request: HttpRequest, code: str) -> HttpResponse:
+    """It is found as its own page is, so this confirms no guessed code and names no group's."""
+    tournament = tournament_for(request, code)
+    return _report(request, tournament, back=tournament.get_absolute_url())
 
 
 def _own_game(request: HttpRequest, game_id: UUID) -> Game:
