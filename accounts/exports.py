@@ -1,6 +1,7 @@
 """A player's data, to take away."""
 
 import csv
+import inspect
 import io
 from datetime import date
 from decimal import Decimal
@@ -21,10 +22,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 _encode = DjangoJSONEncoder(ensure_ascii=False).encode
 
 
-def everything(player: Player, **instead: hooks.Exporter) -> dict[str, object]:
+def everything(player: Player, reader: Player | None = None) -> dict[str, object]:
     """Return all that the site keeps about a player, but for hashes and second-factor secrets.
 
-    `instead` has other exporters for some sections, for a reader who is not the player.
+    `reader` is whoever takes it for the player.
     """
     return {
         "exported_at": timezone.now(),
@@ -32,12 +33,20 @@ def everything(player: Player, **instead: hooks.Exporter) -> dict[str, object]:
         "last_seen": player.last_seen,
         "account": _account(player.user) if player.user else None,
         "preferences": preferences_of(player).as_dict(),
-        **{name: export(player) for name, export in (hooks.exporters | instead).items()},
+        **{name: _section(export, player, reader) for name, export in hooks.exporters.items()},
     }
 
 
-def everything_as_json(player: Player, **instead: hooks.Exporter) -> str:
-    return _in_pieces(everything(player, **instead), depth=2)
+def takes_a_reader(export: hooks.Exporter) -> bool:
+    return "reader" in inspect.signature(export).parameters
+
+
+def _section(export: hooks.Exporter, player: Player, reader: Player | None) -> object:
+    return export(player, reader=reader) if takes_a_reader(export) else export(player)
+
+
+def everything_as_json(player: Player, reader: Player | None = None) -> str:
+    return _in_pieces(everything(player, reader), depth=2)
 
 
 def _in_pieces(value: object, *, depth: int) -> str:

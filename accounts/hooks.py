@@ -44,7 +44,7 @@ class InvitationKeeper:
     spend: Callable[[HttpRequest, str, User], object]
 
 
-Exporter = Callable[[Player], object]
+Exporter = Callable[..., object]
 Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 merge_hooks: list[MergeHook] = []
@@ -75,7 +75,11 @@ def on_change(hook: PlayerHook) -> PlayerHook:
 
 
 def exporter(name: str, export: Exporter) -> None:
-    """Add a section to the JSON export. Dates, UUIDs and decimals may be left as they are."""
+    """Add a section to the JSON export. Dates, UUIDs and decimals may be left as they are.
+
+    It is called with the player. If it has a parameter named `reader`, an administrator who takes
+    the export is passed there, so that it can leave out what is a secret from them.
+    """
     exporters[name] = export
 
 

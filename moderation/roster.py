@@ -17,12 +17,10 @@ from accounts.models import User
 from accounts.names.lookalikes import name_key
 from accounts.self_service.downloads import EXPORTS_AN_HOUR
 from core.ratelimits import allow
-from games.exports import export_games, games_table
+from games.exports import games_table
 from moderation import audit, cases, permissions
-from moderation.exports import export_moderation
 from moderation.models import Act
 from moderation.subjects import subject_of
-from replays.exports import export_links
 from roster import links
 from roster import services as roster
 from roster.lists.rows import Row
@@ -129,12 +127,7 @@ def export_account(*, user: User, by: User, reason: str) -> bytes:
         _locked(user)
         if not audit.just_recorded(Act.EXPORT, subject, by=by, reason=reason):
             audit.record(Act.EXPORT, subject, by=by, reason=reason)
-    data = exports.everything_as_json(
-        player,
-        games=partial(export_games, reader=reader),
-        boards=partial(export_links, reader=reader),
-        moderation=partial(export_moderation, reader=reader),
-    )
+    data = exports.everything_as_json(player, reader)
     file = io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         start = f"beaconfield-{timezone.localdate()}"

@@ -35,6 +35,9 @@ ROWS = {
     "Your groups": "stats.Group stats.Membership stats.Follow",
     "Rooms": "rooms.Room rooms.Member",
     "Your results in races": "rooms.Round rooms.Entrant",
+    "Tournaments that you enter": "tournaments.Entrant tournaments.Attempt",
+    "Tournaments that you organise": "tournaments.Tournament tournaments.Series "
+    "tournaments.TournamentBoard",
     "Fair-play checks": "moderation.Check",
     "Cases": "moderation.Case moderation.Notice",
     "Reports": "moderation.Report",
