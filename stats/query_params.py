@@ -10,6 +10,7 @@ from games import days
 from games.modes.classic import level_field
 
 FIRST_DAY = date(2000, 1, 1)
+LAST_PAGE = 1_000_000
 
 Options = Mapping[str, Any]
 
@@ -33,6 +34,15 @@ def level_of(options: Options, default: str = "easy", *, also: str = "") -> str:
     if also and text_field(options, "level").lower() == also:
         return also
     return level_field(dict(options)).key
+
+
+def page_of(options: Options) -> int:
+    text = str(options.get("page", 1))
+    if text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= LAST_PAGE:
+        return int(text)
+    raise Refusal(
+        "malformed", f"page must be a whole number from 1 to {LAST_PAGE}, not {quoted(text)}."
+    )
 
 
 def day_of(options: Options) -> date:

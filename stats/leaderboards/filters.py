@@ -13,20 +13,10 @@ from games.models import Style
 from stats.leaderboards import keys
 from stats.leaderboards.keys import BEST_WINS, RUNS, SUM, Kind, Leaderboard, Period
 from stats.models import Follow, Membership
-from stats.query_params import Options, day_of, level_of, one_of, tidied
+from stats.query_params import Options, day_of, level_of, one_of, page_of, tidied
 
 FOLLOWING = "following"
-LAST_PAGE = 1_000_000
 SWITCH = {"1": True, "true": True, "0": False, "false": False}
-
-
-def _page_of(options: Options) -> int:
-    text = str(options.get("page", 1))
-    if text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= LAST_PAGE:
-        return int(text)
-    raise Refusal(
-        "malformed", f"page must be a whole number from 1 to {LAST_PAGE}, not {quoted(text)}."
-    )
 
 
 def no_flags_of(options: Options) -> bool:
@@ -75,7 +65,7 @@ class Choice:
                 day_of(options),
                 no_flags=of_times and no_flags_of(options),
             )
-        return cls(board, _among_of(options), _page_of(options))
+        return cls(board, _among_of(options), page_of(options))
 
     @property
     def options(self) -> dict[str, Any]:
