@@ -2,6 +2,7 @@ from django.urls import path
 
 from tournaments.organising import views as organising
 from tournaments.page import views as page
+from tournaments.results import views as results
 
 app_name = "tournaments"
 urlpatterns = [
@@ -14,6 +15,8 @@ urlpatterns = [
     path("tournaments/<str:code>/calendar.ics", organising.coming, name="calendar"),
     path("tournaments/<str:code>/join/", page.join, name="join"),
     path("tournaments/<str:code>/leave/", page.leave, name="leave"),
+    path("tournaments/<str:code>/results/", results.results, name="results"),
+    path("tournaments/<str:code>/results.csv", results.csv, name="csv"),
     # Last, since it would take any word for a code.
     path("tournaments/<str:code>/", page.tournament, name="tournament"),
 ]

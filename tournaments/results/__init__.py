@@ -1,0 +1,1 @@
+"""Results: their page, their CSV, the API, and podium places on profiles."""
