@@ -13,6 +13,7 @@ from django.urls import reverse
 from accounts.forms import bound
 from accounts.models import User
 from accounts.repeats import form_id
+from core.addresses import reaches_only_this_machine
 from invitations.forms import InvitationForm
 from invitations.models import Invitation, State
 from moderation import invitations, permissions
@@ -84,7 +85,7 @@ class InvitationAdmin(ReadOnlyList):
             invitation=invitation,
             link=origin + reverse("invitations:invitation", args=[token]),
             origin=origin,
-            local_only=slips.reaches_only_this_machine(origin),
+            local_only=reaches_only_this_machine(origin),
             room=MOST_MEMBERS - group.memberships.count() if group else None,
         )
 

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from core.addresses import reaches_only_this_machine
 from moderation import permissions, roster
 from moderation.forms import FormIdField, WordsField
 from moderation.models import LONGEST_REASON
@@ -51,7 +52,7 @@ def to_sheet(key: str) -> HttpResponse:
 
 def _page(request: HttpRequest, template: str, status: int = 200, **context: Any) -> HttpResponse:
     origin = slips.origin_of(request)
-    context |= {"origin": origin, "local_only": slips.reaches_only_this_machine(origin)}
+    context |= {"origin": origin, "local_only": reaches_only_this_machine(origin)}
     return render(request, template, admin.site.each_context(request) | context, status=status)
 
 
