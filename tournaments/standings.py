@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 
 from accounts.models import Player
@@ -15,6 +15,8 @@ from tournaments.scoring import Part
 
 ORDER = ("-wins", "time_ms", "-cells", "finished_at", "pk")
 PODIUM = 3
+_HELD = Q(game__standing=Standing.HELD)
+_UNCHECKED = Q(game__fair_play__isnull=False, game__fair_play__checked_at=None)
 
 
 class Row(NamedTuple):
@@ -97,16 +99,24 @@ def _attempts_in_window(tournament: Tournament) -> QuerySet[Attempt]:
 
 
 def awaits_checks(tournament: Tournament) -> bool:
-    unchecked = {"game__fair_play__isnull": False, "game__fair_play__checked_at": None}
-    return _attempts_in_window(tournament).filter(**unchecked).exists()
+    return _attempts_in_window(tournament).filter(_UNCHECKED).exists()
 
 
 def is_provisional(tournament: Tournament) -> bool:
     """Say whether a finished tournament's result waits for a fair-play check or for a moderator."""
     if tournament.state is not State.FINISHED:
         return False
-    held = _attempts_in_window(tournament).filter(game__standing=Standing.HELD)
-    return held.exists() or awaits_checks(tournament)
+    return _attempts_in_window(tournament).filter(_HELD).exists() or awaits_checks(tournament)
+
+
+def provisional_among(finished_ids: Collection[int]) -> set[int]:
+    """As `is_provisional`, for any number of finished tournaments in one query."""
+    attempts = Attempt.objects.filter(
+        entrant__in=listed_entrants().filter(tournament__in=finished_ids),
+        game__ended_at__lte=F("entrant__tournament__ends_at"),
+    ).values_list("entrant__tournament", flat=True)
+    # Not an OR, so that each half starts from its own small index.
+    return set(attempts.filter(_HELD).union(attempts.filter(_UNCHECKED)))
 
 
 def replay_url(tournament: Tournament, row: Row, part: Part, viewer: Player | None) -> str | None:
