@@ -15,6 +15,7 @@ from core.offload import pools
 from core.private_apis.django_queries import compiled_once
 from core.refusals import Refusal, integer_field, text_field
 from games.dealing import cell_field, centre
+from games.engine import Cell, Level
 from games.models import Game, Outcome, Style
 from games.modes import Deal, Mode, Reward, first_open, register
 from games.modes.classic import level_field
@@ -132,14 +133,18 @@ class BestTimes(_InTournament):
         tournament = await pools.admission.run(_running_tournament, visitor, options, self.key)
         if level not in tournament.counts:
             raise Refusal("not_allowed", f"This tournament counts no {level.name} wins.")
-        return Deal(
-            mode=self.key,
-            slot=slot_of(tournament.pk),
-            board=await boards.fresh_board(level, style=tournament.style, first=first),
-            opening=first_open(first),
-            level=level.key,
-            style=tournament.style,
-        )
+        return await deal_best_times(tournament, level, first)
+
+
+async def deal_best_times(tournament: Tournament, level: Level, first: Cell) -> Deal:
+    return Deal(
+        mode=BestTimes.key,
+        slot=slot_of(tournament.pk),
+        board=await boards.fresh_board(level, style=tournament.style, first=first),
+        opening=first_open(first),
+        level=level.key,
+        style=tournament.style,
+    )
 
 
 def deal_same_board(tournament: Tournament, number: int) -> Deal:
