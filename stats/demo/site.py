@@ -50,7 +50,7 @@ def has_bots() -> bool:
 def fill(*, names: Sequence[str] = STONES, history: int = DAYS) -> Iterator[date]:
     """Play the last `history` days, or those since the last run. Yield each as it is stored."""
     first = days.today() - timedelta(days=history - 1)
-    bots = [_bot(name, joined=days.day_starts(first)) for name in names]
+    bots = bots_named(names, since=first)
     played = Game.objects.filter(player__user__is_bot=True).aggregate(last=Max("started_at"))
     day = max(first, days.day_of(played["last"]) + days.ONE_DAY) if played["last"] else first
     while day <= days.today():
@@ -59,6 +59,11 @@ def fill(*, names: Sequence[str] = STONES, history: int = DAYS) -> Iterator[date
                 _spend_day(bot, day)
         yield day
         day += days.ONE_DAY
+
+
+def bots_named(names: Sequence[str], *, since: date) -> list[Bot]:
+    """Any that has no account yet joins on that day."""
+    return [_bot(name, joined=days.day_starts(since)) for name in names]
 
 
 def _bot(name: str, *, joined: datetime) -> Bot:
@@ -83,12 +88,17 @@ def _spend_day(bot: Bot, day: date) -> None:
     for deal in _deals(bot, day, rng):
         if at + ROOM_FOR_A_CLICK * deal.board.three_bv > closes:
             continue
-        game = services.start_game(player=bot.player, deal=deal, started_at=at)
-        if game.running:
-            moves = play(deal.board, (deal.opening[0].x, deal.opening[0].y), habits, rng)
-            services.finish(game_id=game.pk, number=2, entries=moves)
-            at += timedelta(milliseconds=moves[-1].at)
-        at += timedelta(seconds=rng.uniform(3, 20))
+        at = play_deal(replace(bot, habits=habits), deal, at, rng)
+
+
+def play_deal(bot: Bot, deal: Deal, at: datetime, rng: Random) -> datetime:
+    """Play a whole game from a moment in the past, and return when the bot is ready for another."""
+    game = services.start_game(player=bot.player, deal=deal, started_at=at)
+    if game.running:
+        moves = play(deal.board, (deal.opening[0].x, deal.opening[0].y), bot.habits, rng)
+        services.finish(game_id=game.pk, number=2, entries=moves)
+        at += timedelta(milliseconds=moves[-1].at)
+    return at + timedelta(seconds=rng.uniform(3, 20))
 
 
 def _deals(bot: Bot, day: date, rng: Random) -> Iterator[Deal]:
