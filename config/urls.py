@@ -11,8 +11,8 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("replays.urls")),
     path("", include("rooms.urls")),
+    path("", include("tournaments.urls")),  # Before the API's answer to an unknown address.
     path("", include("stats.urls")),
-    path("", include("tournaments.urls")),
     path("", include("invitations.urls")),
     path("", include("roster.urls")),
     path("", include("moderation.urls")),

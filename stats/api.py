@@ -12,6 +12,7 @@ from accounts.visitors import player_of
 from core.addresses import client_address
 from core.ratelimits import allow
 from core.refusals import Refusal
+from stats import hooks
 from stats.daily.sharing import absolute_url
 from stats.leaderboards.filters import Choice
 from stats.leaderboards.keys import Kind, Leaderboard
@@ -64,16 +65,18 @@ def _link(request: HttpRequest, options: Context) -> str:
     return f"{absolute_url(request, request.path)}?{urlencode(options)}"
 
 
+def paging(request: HttpRequest, options: Context, *, page: int, pages: int) -> Context:
+    def link_to(number: int) -> str | None:
+        return _link(request, options | {"page": number}) if 1 <= number <= pages else None
+
+    return {"page": page, "pages": pages, "previous": link_to(page - 1), "next": link_to(page + 1)}
+
+
 @endpoint
 def leaderboard(request: HttpRequest, kind: str) -> Context:
     choice, viewer = Choice.read(kind, options_of(request)), account_of(request)
     standings = read_choice(choice, viewer.pk if viewer else None)
-    board, page = choice.board, choice.page
-
-    def link_to(number: int) -> str | None:
-        exists = 1 <= number <= standings.pages
-        return _link(request, choice.options | {"page": number}) if exists else None
-
+    board = choice.board
     return {
         "board": board.kind,
         "level": board.level or None,
@@ -83,10 +86,7 @@ def leaderboard(request: HttpRequest, kind: str) -> Context:
         "nf": board.no_flags,
         "voided": standings.voided,
         "total": standings.total,
-        "page": page,
-        "pages": standings.pages,
-        "previous": link_to(page - 1),
-        "next": link_to(page + 1),
+        **paging(request, choice.options, page=choice.page, pages=standings.pages),
         "rows": [_row(board, row) for row in standings.rows],
         "own": next((_row(board, row) for row in standings.own.values()), None),
     }
@@ -122,7 +122,8 @@ def player(request: HttpRequest, name: str) -> Context:
     joined = (
         {"joined": found.user.date_joined.date(), "bot": found.user.is_bot} if found.user else {}
     )
-    return {"name": found.name, **joined, **summary_of(found)}
+    others = {key: section(found) for key, section in hooks.player_sections.items()}
+    return {"name": found.name, **joined, **summary_of(found), **others}
 
 
 @endpoint

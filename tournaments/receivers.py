@@ -8,9 +8,13 @@ from accounts.models import Player
 from core import broadcast
 from games import hooks as game_hooks
 from games.models import Game
+from stats import hooks as stats_hooks
 from tournaments import prompts, scoring
 from tournaments.models import Attempt, Tournament
 from tournaments.modes import entrant_for, next_board_number
+from tournaments.results.podiums import podiums_json
+
+stats_hooks.player_section("podiums", podiums_json)
 
 
 @game_hooks.on_start

@@ -3,6 +3,7 @@ from django.urls import path
 from tournaments.organising import views as organising
 from tournaments.page import views as page
 from tournaments.projector import views as projector
+from tournaments.results import api
 from tournaments.results import views as results
 
 app_name = "tournaments"
@@ -19,6 +20,7 @@ urlpatterns = [
     path("tournaments/<str:code>/results/", results.results, name="results"),
     path("tournaments/<str:code>/results.csv", results.csv, name="csv"),
     path("tournaments/<str:code>/projector/", projector.projector, name="projector"),
+    path("api/v1/tournaments/<str:code>/", api.tournament, name="api_tournament"),
     # Last, since it would take any word for a code.
     path("tournaments/<str:code>/", page.tournament, name="tournament"),
 ]

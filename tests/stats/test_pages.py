@@ -42,13 +42,13 @@ QUERIES = {
     "/leaderboards/streaks/": 7,
     "/leaderboards/stars/": 7,
     "/leaderboards/daily/archive/": 5,
-    "/players/Ada/": 20,
+    "/players/Ada/": 21,
     "/players/Ada/games/": 6,
     "/groups/": 6,
     "/groups/{group}/": 10,
     "/games/{game}/result/": 11,
     "/api/v1/leaderboards/daily/": 7,
-    "/api/v1/players/Ada/": 7,
+    "/api/v1/players/Ada/": 8,
     "/api/v1/players/Ada/games/": 5,
 }
 
