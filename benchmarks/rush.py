@@ -1,4 +1,4 @@
-"""The Daily rush: everybody opens the page and starts at once, while others sign up and play."""
+"""Everybody starts the Daily or a tournament at once, while others sign up and play."""
 
 import argparse
 import asyncio
@@ -12,6 +12,8 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, TextIO
 
 import uvloop
@@ -23,14 +25,18 @@ from benchmarks.load.rig import Rig, running_site
 from benchmarks.load.steady_players import steady_players
 
 PLAYERS = 300
-# Both scenes together stay within an address's 200 sign-ups in 10 minutes.
+# All the scenes together stay within an address's 200 sign-ups in 10 minutes.
 SIGN_UPS = 30
 ALREADY_PLAYING = 8
 LARGER = 3
+PARTS = ("daily", "tournament", "standings", "larger")
 
 SETTLE_SECONDS = 3
 QUIET_SECONDS = 10
 RUSH_SECONDS = 10
+# Entrants gather during the countdown, and all press Start this soon after it.
+COUNTDOWN_SECONDS = 35
+START_SECONDS = 1
 PATIENCE_SECONDS = 120
 
 Figures = dict[str, Any]
@@ -90,19 +96,47 @@ async def warm_up(rig: Rig) -> None:
         raise SystemExit(f"The site fails without any load: {dict(failures)}")
 
 
-async def rush(rig: Rig, scale: float) -> Figures:
+@dataclass(frozen=True)
+class Scene:
+    players: list[tuple[Errand, Browser]]
+    within_seconds: float
+    newcomers_page: str
+    begins: float
+    """On the monotonic clock."""
+
+
+def daily_scene(browsers: list[Browser]) -> Scene:
+    return Scene([(play_the_daily, each) for each in browsers], RUSH_SECONDS, "/daily/", 0)
+
+
+def tournament_scene(browsers: list[Browser]) -> Scene:
+    from benchmarks.load.tournament import Entrant, announce  # Django is set up by now.
+
+    tournament = announce(len(browsers), starts_in=COUNTDOWN_SECONDS)
+    begins = time.monotonic() + COUNTDOWN_SECONDS
+    players: list[tuple[Errand, Browser]] = [
+        (Entrant(tournament, each).play, each) for each in browsers
+    ]
+    return Scene(players, START_SECONDS, tournament.get_absolute_url(), begins)
+
+
+async def rush(rig: Rig, set_scene: Callable[[list[Browser]], Scene], scale: float) -> Figures:
     failures: Counter[str] = Counter()
     cookies, rng = rig.sign_up(math.ceil(PLAYERS * scale)), random.Random(0)
+    scene = set_scene([Browser(rig.site.url, failures, cookie) for cookie in cookies])
 
-    def arrive(errand: Errand, cookie: str = "") -> Arrival:
-        due = began + rng.uniform(0, RUSH_SECONDS)
-        return Arrival(errand, Browser(rig.site.url, failures, cookie), due)
+    def arrive(errand: Errand, browser: Browser, within: float) -> Arrival:
+        return Arrival(errand, browser, began + rng.uniform(0, within))
 
     async with steady_players(rig, math.ceil(ALREADY_PLAYING * scale)) as timings:
-        await asyncio.sleep(SETTLE_SECONDS + QUIET_SECONDS)
+        await asyncio.sleep(max(SETTLE_SECONDS + QUIET_SECONDS, scene.begins - time.monotonic()))
         began, stolen, used = time.monotonic(), cpu.stolen_seconds(), time.process_time()
-        players = [arrive(play_the_daily, cookie) for cookie in cookies]
-        newcomers = [arrive(sign_up) for _ in range(math.ceil(SIGN_UPS * scale))]
+        players = [arrive(*player, scene.within_seconds) for player in scene.players]
+        newcomer = partial(sign_up, then=scene.newcomers_page)
+        newcomers = [
+            arrive(newcomer, Browser(rig.site.url, failures), RUSH_SECONDS)
+            for _ in range(math.ceil(SIGN_UPS * scale))
+        ]
         async with all_served(players + newcomers):
             ended = time.monotonic()
             stolen, used = cpu.stolen_seconds() - stolen, time.process_time() - used
@@ -128,6 +162,17 @@ async def rush(rig: Rig, scale: float) -> Figures:
     return {**rounded, "failures_by_cause": dict(failures)}
 
 
+async def measure(rig: Rig, part: str, scale: float) -> Figures:
+    from benchmarks.load.large_tournament import standings_lag
+
+    if part == "standings":
+        return await standings_lag(rig)
+    scene = tournament_scene if part == "tournament" else daily_scene
+    figures = await rush(rig, scene, LARGER if part == "larger" else scale)
+    prefix = "" if part == "daily" else f"{part}_"
+    return {prefix + name: value for name, value in figures.items()}
+
+
 def show(figures: Figures, file: TextIO) -> None:
     for name, value in figures.items():
         print(f"{name:28}{value}", file=file)
@@ -137,19 +182,18 @@ def show(figures: Figures, file: TextIO) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench rush", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print the figures as one object")
-    parser.add_argument(
-        "--scale", type=float, help=f"run one scene, this many times the first (up to {LARGER})"
-    )
+    parser.add_argument("--scale", type=float, help=f"this many times the players (up to {LARGER})")
+    parser.add_argument("--only", nargs="+", choices=PARTS, help="run only these parts")
     options = parser.parse_args()
     if options.scale is not None and not 0 < options.scale <= LARGER:
         parser.error(f"--scale must be above 0 and at most {LARGER}, not {options.scale}")
-    scenes = {"": options.scale} if options.scale else {"": 1, "larger_": LARGER}
+    asked = options.only or (["daily"] if options.scale else PARTS)
     figures: Figures = {}
     with running_site() as rig:
         uvloop.run(warm_up(rig))
         gc.freeze()  # Collections then skip Django, and do not hold the bots up.
-        for prefix, scale in scenes.items():
-            scene = {prefix + name: value for name, value in uvloop.run(rush(rig, scale)).items()}
+        for part in (each for each in PARTS if each in asked):
+            scene = uvloop.run(measure(rig, part, options.scale or 1))
             show(scene, sys.stderr if options.json else sys.stdout)
             figures |= scene
         # Before the rig looks at the site's log, so that errors there do not cost the figures.

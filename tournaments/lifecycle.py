@@ -39,6 +39,8 @@ def advance(tournament: Tournament) -> None:
 
 def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.closed_at is None and now < tournament.starts_at:
+        if tournament.voided and not _announce(tournament):
+            return now
         if now < tournament.starts_at - LAID_AHEAD:
             return tournament.starts_at - LAID_AHEAD
         boards.lay_boards(tournament)

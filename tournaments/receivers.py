@@ -3,6 +3,10 @@
 A guest can neither enter nor organise, so a merge has nothing to hand over.
 """
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from accounts import hooks as account_hooks
 from accounts.models import Player
 from core import broadcast
@@ -15,6 +19,9 @@ from tournaments.modes import entrant_for, next_board_number
 from tournaments.results.podiums import podiums_json
 
 stats_hooks.player_section("podiums", podiums_json)
+
+# After this, a podium that changes because a player has gone sends nobody a notice.
+NEWS_FOR = timedelta(weeks=1)
 
 
 @game_hooks.on_start
@@ -52,4 +59,7 @@ def follow_ruling(*, game: Game) -> None:
 def follow_player(*, player: Player) -> None:
     """Standings read names, privacy and suspensions as they are, so pages only need a prompt."""
     for tournament in Tournament.objects.filter(entrants__player=player).only("closed_at"):
-        prompts.results_changed(tournament)
+        if tournament.closed_at and tournament.closed_at < timezone.now() - NEWS_FOR:
+            prompts.redraw(tournament.pk)
+        else:
+            prompts.results_changed(tournament)

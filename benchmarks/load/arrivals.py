@@ -15,7 +15,6 @@ from benchmarks.load.page_sockets import PageSocket, PlayConsumer
 from games.engine import Board
 
 SECONDS_A_MOVE = (0.5, 1.5)
-SIGN_UP = "/accounts/signup/?next=/daily/"
 
 _FOLLOW = re.compile(r'data-follow="([^"]+)"')
 _START = re.compile(r'"start": ?(\{[^}]+\})')
@@ -58,13 +57,14 @@ async def play_the_daily(browser: Browser, served: Callable[[], None]) -> None:
         )
 
 
-async def sign_up(browser: Browser, served: Callable[[], None]) -> None:
+async def sign_up(browser: Browser, served: Callable[[], None], then: str = "/daily/") -> None:
     """Load the form with an empty cache, send it, and load the page that it leads to."""
-    page = await browser.visit(SIGN_UP)
+    address = f"/accounts/signup/?next={then}"
+    page = await browser.visit(address)
     form = {name: html.unescape(value) for name, value in _HIDDEN_FIELD.findall(page)}
     password = uuid.uuid4().hex
     form |= {"username": f"new {uuid.uuid4().hex[:12]}", "password1": password}
-    response = await browser.fetch(SIGN_UP, form | {"password2": password})
+    response = await browser.fetch(address, form | {"password2": password})
     if "location" not in response.headers:
         raise GaveUp("sign-up refused")
     await browser.visit(response.headers["location"])

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from benchmarks.load.bots import Bot, Crowd, each
-from benchmarks.load.rig import Rig
+from benchmarks.load.rig import Rig, newest_players
 from benchmarks.load.speed import checks_done
 from games import days, services
 from games.engine import LEVELS
@@ -46,7 +46,7 @@ async def _time_a_change(winner: Bot, pages: list[Bot]) -> float:
 
 async def fan_out(rig: Rig) -> dict[str, float]:
     viewers = Crowd(rig, PAGES, "/ws/leaderboard/")
-    _place(list(Player.objects.select_related("user").order_by("-pk")[:PAGES]))
+    _place(newest_players(PAGES))
     await checks_done()
     async with Crowd(rig, CHANGES) as winners, viewers as pages:
         await each(pages, _follow, PAGES)

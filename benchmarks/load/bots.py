@@ -69,8 +69,8 @@ class Bot:
         start = {"type": "start", "game": self.game, "x": FIRST[0], "y": FIRST[1], **options}
         return await self.ask(start, "snapshot")
 
-    async def deal(self, level: str = "hard", mode: str = "classic") -> None:
-        await self.start(level=level, mode=mode)
+    async def deal(self, level: str = "hard", mode: str = "classic", **options: Any) -> None:
+        await self.start(level=level, mode=mode, **options)
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT width, height, layout FROM games_game WHERE id = %s", [self.game]

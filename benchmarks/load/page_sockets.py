@@ -117,6 +117,13 @@ class PlayConsumer(PageSocket):
         self._heard_at = 0.0
         self._ids = itertools.count(random.getrandbits(52))
 
+    async def start(self, game: str, start: Message) -> None:
+        """Start another game on the open socket."""
+        self.game, self._start = game, start
+        self.shown.clear()
+        self.ended.clear()
+        await self.send(self.opening_messages()[0])
+
     async def move(self, move: Move) -> None:
         (kind, (x, y)), move_id, now = move, next(self._ids), time.monotonic()
         message = {"type": kind, "game": self.game, "id": move_id, "x": x, "y": y}
@@ -128,7 +135,7 @@ class PlayConsumer(PageSocket):
         if self._start and not self.shown.is_set():
             return [{**self._start, "type": "start", "game": self.game}]
         moves = [message for _, message in self.unanswered.values()]
-        return moves or [{"type": "join", "game": self.game}]
+        return moves or ([{"type": "join", "game": self.game}] if self.game else [])
 
     async def wait_to_ping(self) -> None:
         """With a game in sight, a quiet link is asked sooner, as in silence.js."""

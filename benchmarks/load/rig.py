@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import django
 from django.conf import settings
@@ -18,6 +19,15 @@ from ops.launcher import data, schema
 from ops.launcher.postgres import Postgres
 from ops.launcher.supervisor import WORKER_NAME, allow_many_sockets
 from tests.support.server import Site
+
+if TYPE_CHECKING:
+    from accounts.models import Player
+
+
+def newest_players(count: int) -> list["Player"]:
+    from accounts.models import Player
+
+    return list(Player.objects.select_related("user").order_by("-pk")[:count])
 
 
 class Rig:
