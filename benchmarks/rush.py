@@ -175,7 +175,7 @@ async def measure(rig: Rig, part: str, scale: float) -> Figures:
 
 def show(figures: Figures, file: TextIO) -> None:
     for name, value in figures.items():
-        print(f"{name:28}{value}", file=file)
+        print(f"{name:32}{value}", file=file)
     print(file=file, flush=True)
 
 
