@@ -1,9 +1,11 @@
 """What the pages share."""
 
 from django.http import HttpRequest
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 
 from core.addresses import client_address
-from stats.view_helpers import account_of
+from stats.view_helpers import View, account_of, explains_refusals
 from tournaments.access import find_tournament
 from tournaments.models import Tournament
 
@@ -11,3 +13,8 @@ from tournaments.models import Tournament
 def tournament_for(request: HttpRequest, code: str) -> Tournament:
     """Return the tournament if the visitor may see it, or raise a `Refusal`."""
     return find_tournament(code, viewer=account_of(request), address=client_address(request))
+
+
+def form_page(view: View) -> View:
+    """Serve a page that also takes its own form."""
+    return require_http_methods(["GET", "HEAD", "POST"])(never_cache(explains_refusals(view)))

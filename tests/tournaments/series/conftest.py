@@ -1,0 +1,1 @@
+from tests.tournaments.organising.support import notices, set_clock  # noqa: F401
