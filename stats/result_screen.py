@@ -54,6 +54,8 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "in_room": game.rules.in_room,
         "own": seat_of(viewer, game) is not None,
     }
+    if game.rules.result_template:
+        return render(request, game.rules.result_template, context)
     if viewer and game.player_id == viewer.pk:
         context |= _earned(request, game, viewer)
     return render(request, "stats/result/_result.html", context)

@@ -121,6 +121,10 @@ def provisional_among(finished_ids: Collection[int]) -> set[int]:
 
 def replay_url(tournament: Tournament, row: Row, part: Part, viewer: Player | None) -> str | None:
     """Link a counted game only where `sight` would show its replay to any such viewer."""
-    if tournament.keeps_secret or (row.private and not (viewer and viewer.pk == row.player_id)):
+    if row.private and not (viewer and viewer.pk == row.player_id):
         return None
-    return reverse("replay", args=[part["game"]])
+    return own_replay_url(tournament, part)
+
+
+def own_replay_url(tournament: Tournament, part: Part) -> str | None:
+    return None if tournament.keeps_secret else reverse("replay", args=[part["game"]])

@@ -17,6 +17,7 @@ urlpatterns = [
     path("tournaments/<str:code>/cancel/", organising.cancel, name="cancel"),
     path("tournaments/<str:code>/entrants/", organising.entrants, name="entrants"),
     path("tournaments/<str:code>/calendar.ics", calendar.download, name="calendar"),
+    path("tournaments/<str:code>/score/", page.score, name="score"),
     path("tournaments/<str:code>/join/", page.join, name="join"),
     path("tournaments/<str:code>/leave/", page.leave, name="leave"),
     path("tournaments/<str:code>/results/", results.results, name="results"),

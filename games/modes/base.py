@@ -76,6 +76,8 @@ class Mode:
     """Whether only its player knows of a game: no list, link or moderator shows it to another."""
     shareable: ClassVar[bool] = False
     """Whether the player of a private game may still open it to others, by a link."""
+    result_template: ClassVar[str] = ""
+    """Its own result screen, in place of the one that tells of records and leaderboards."""
     tried_as: ClassVar[str] = "practice"
     """The mode of a try of one of its games. A private mode names a private one."""
 

@@ -2,11 +2,14 @@
 
 from typing import ClassVar
 
+from django.utils import timezone
+
 from accounts.consumers import OnlookerConsumer
 from accounts.visitors import Visitor, find_player
 from core.broadcast import Message
 from core.offload import pools
 from core.realtime.consumers import Close
+from core.realtime.frames import pong
 from core.refusals import Refusal
 from tournaments.access import GROUP_ONLY, find_tournament
 from tournaments.live.feeds import Drawing, TournamentFeed, own_message
@@ -41,6 +44,10 @@ class TournamentConsumer(OnlookerConsumer):
 
     async def closed(self) -> None:
         self._leave()
+
+    def answer_ping(self, message: Message) -> None:
+        """Countdowns follow `now`, whatever becomes of the device's clock."""
+        self.reply(pong(message) | {"now": timezone.now().isoformat()})
 
     def _leave(self) -> None:
         if self._feed:

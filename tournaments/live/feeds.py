@@ -41,6 +41,7 @@ def describe(tournament: Tournament, standings: Standings) -> Message:
     plan = (tournament.name, tournament.format, tournament.style, tournament.counts)
     return {
         "type": "tournament",
+        "name": tournament.name,
         "state": tournament.state,
         "starts_at": tournament.starts_at.isoformat(),
         "ends_at": tournament.ends_at.isoformat(),

@@ -1,3 +1,5 @@
+"""The page, the part of it that holds the viewer's score, and joining and leaving."""
+
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -7,19 +9,64 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from accounts.models import Player
 from core.refusals import Refusal
-from stats.view_helpers import account_of, page
+from stats.view_helpers import account_of, options_of, page
 from tournaments import entering
+from tournaments.access import entrant_of, may_organise
 from tournaments.live.feeds import ROWS_ON_THE_PAGE
+from tournaments.models import Entrant, Tournament
+from tournaments.page.configs import page_config, table_config
+from tournaments.page.progress import Progress, progress_of
 from tournaments.standings import read_standings
 from tournaments.view_helpers import tournament_for
 
 
+def _entry(viewer: Player | None, found: Tournament) -> tuple[Entrant | None, Progress | None]:
+    """A removed entrant has no progress to show."""
+    if (entrant := entrant_of(viewer, found)) is None or entrant.removed:
+        return entrant, None
+    entrant.tournament = found
+    return entrant, progress_of(entrant)
+
+
+def _next_in_series(found: Tournament) -> Tournament | None:
+    if found.series_id is None or found.is_open:
+        return None
+    later = Tournament.objects.filter(series=found.series_id, starts_at__gt=found.starts_at)
+    return later.filter(cancelled=False, voided=False).order_by("starts_at").first()
+
+
 @page
 def tournament(request: HttpRequest, code: str) -> HttpResponse:
-    found = tournament_for(request, code)
-    context = {"tournament": found, "standings": read_standings(found, limit=ROWS_ON_THE_PAGE)}
+    found, viewer = tournament_for(request, code), account_of(request)
+    entrant, progress = _entry(viewer, found)
+    standings = read_standings(found, limit=ROWS_ON_THE_PAGE, own=[viewer.pk] if viewer else [])
+    table = None
+    if progress and found.is_open:
+        table = table_config(found, progress, level=options_of(request).get("level", ""))
+    organises = may_organise(viewer, found)
+    context = {
+        "tournament": found,
+        "entrant": entrant,
+        "progress": progress,
+        "standings": standings,
+        "table": table,
+        "may_leave": table and entrant and not entrant.attempts.exists(),
+        "may_organise": organises,
+        "next_tournament": _next_in_series(found),
+        "page_config": page_config(found, standings, organises=organises),
+    }
     return render(request, "tournaments/page/tournament.html", context)
+
+
+@page
+def score(request: HttpRequest, code: str) -> HttpResponse:
+    """For a change that no result brought: a ruling, or a game in another tab."""
+    found = tournament_for(request, code)
+    _, progress = _entry(account_of(request), found)
+    context = {"tournament": found, "progress": progress}
+    return render(request, "tournaments/page/_score.html", context)
 
 
 def _change_entry(request: HttpRequest, code: str, change: Callable[..., object]) -> HttpResponse:

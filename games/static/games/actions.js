@@ -38,8 +38,9 @@ export function createActions(table) {
 
   function restart() {
     if (!canRestart()) return;
+    if (config.ownRestart) emit("restart");
     // Any other game can be had again at once.
-    if (state.isOnlyAttempt()) ask(ONLY_ATTEMPT, "Give it up", dealAgain);
+    else if (state.isOnlyAttempt()) ask(ONLY_ATTEMPT, "Give it up", dealAgain);
     else dealAgain();
   }
 

@@ -38,7 +38,7 @@ export function coverFor({ phase, game, stopped, trouble, playsOn, config }, act
   const choice = { label: "Resume", action: actions.pause };
   return {
     title: "Paused",
-    text: game?.could_rank ? RANK_WARNING : "The clock is stopped.",
+    text: config.paused ?? (game?.could_rank ? RANK_WARNING : "The clock is stopped."),
     choice,
   };
 }

@@ -175,6 +175,7 @@ export function createTable(root, initial, connectTo = connect) {
     board,
     say: panel.say,
     newField: actions.restart,
+    resign: () => link.send({ type: "resign" }),
     join: (id) => follow(id, "join"),
     watch: (id) => follow(id, "watch"),
     start(options) {

@@ -3,7 +3,7 @@
 import { openSocket } from "../core/socket.js";
 
 const RETRY_MS = 2000;
-const MARKS = {
+export const MARKS = {
   live: "Live",
   delayed: "Delayed…",
   offline: "Reconnecting…",

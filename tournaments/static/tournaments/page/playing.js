@@ -1,0 +1,104 @@
+// Joins the page's table to its tournament. What differs between the formats is in a file for each.
+
+import { tableOf } from "../../games/table.js";
+import { bestTimes } from "./best-times.js";
+import { plan, refresh, root } from "./page.js";
+import { sameBoards } from "./same-boards.js";
+import { refreshScore } from "./score.js";
+
+const element = root.querySelector(".table");
+const table = tableOf(element);
+const part = (name) => element.querySelector(`[data-part="${name}"]`);
+const config = JSON.parse(element.querySelector("script[type='application/json']").textContent);
+const lifetime = new AbortController();
+const listen = (type, handler) => root.addEventListener(type, handler, { signal: lifetime.signal });
+
+const status = () => element.dataset.status;
+const isBusy = () => status() === "joining" || status() === "playing";
+const isEarly = () => root.dataset.state === "upcoming";
+
+const format = (plan.mode === "same-boards" ? sameBoards : bestTimes)({
+  ...{ root, table, plan, config, listen, status, isBusy, isEarly },
+  /** Leave the table ready for a level, with the `start` options and the config that it needs. */
+  offer(level, options, changes) {
+    const start = { mode: plan.mode, tournament: plan.code, ...options };
+    const waiting = isEarly() && {
+      firstClick: false,
+      ownRestart: true,
+      veil: { title: "You’re in", text: "The board opens here at the start. No need to reload." },
+    };
+    table.configure({ ...plan.levels[level].size, start, ...changes, ...waiting });
+  },
+});
+
+// Before the start the veil has the countdown, which focus mode would otherwise hide.
+part("veilTitle").after(root.querySelector(".tournament-clock").cloneNode(true));
+let wasEarly = isEarly();
+
+function followTable() {
+  root.toggleAttribute("data-playing", isBusy());
+  part("restart").lastChild.textContent = format.restartLabel();
+}
+
+const observer = new MutationObserver(followTable);
+observer.observe(element, { attributeFilter: ["data-status"] });
+
+function retire() {
+  const hadFocus = element.contains(document.activeElement) || document.activeElement === document.body;
+  observer.disconnect();
+  lifetime.abort();
+  table.destroy();
+  element.parentElement.remove();
+  root.querySelector("[aria-label=Level]")?.remove();
+  root.classList.remove("with-table");
+  root.removeAttribute("data-playing");
+  document.documentElement.classList.remove("focus-page");
+  if (hadFocus) document.getElementById("main").focus();
+}
+
+listen("tournament:state", () => {
+  const { state } = root.dataset;
+  const isOpen = state === "upcoming" || state === "running";
+  if (state === "closing" || state === "finished") {
+    root.querySelector("[data-cut-off]").hidden &&= !isBusy();
+  }
+  // At "closing" the table is only hidden, since a last move may have been in time.
+  if (!root.matches(".with-table") || !(isOpen || state === "closing")) return retire();
+  document.documentElement.classList.toggle("focus-page", isOpen && element.matches(".focused"));
+  if (wasEarly === isEarly()) return;
+  wasEarly = isEarly();
+  if (!isBusy()) format.offer();
+  // Whoever is reading the rules or typing is left alone.
+  if (isOpen && !wasEarly && document.activeElement.matches("body, main")) table.board.focus();
+});
+
+listen("table:end", ({ detail }) => {
+  if (detail.status !== "abandoned") root.querySelector("[data-cut-off]").hidden = true;
+});
+
+listen("table:snapshot", () => root.toggleAttribute("data-played", true));
+
+listen("table:result", () => {
+  const verdict = element.querySelector("[data-verdict]")?.textContent;
+  // After a loss of Best times the message line has the explanation.
+  if (!verdict || (status() !== "won" && table.game.end.mines)) return;
+  const cardShows = element.matches(".wide:not(.short, .focused)");
+  const secret = status() === "lost" && element.querySelector("[data-secret]")?.textContent;
+  if (cardShows) table.board.announce(verdict);
+  else table.say(`${verdict} ${secret || ""}`, { tone: status() === "won" ? "good" : "bad" });
+});
+
+listen("tournament:stale", (event) => {
+  if (!table.game?.end) return;
+  event.preventDefault();
+  table.showResult();
+});
+
+// The table is ready again and has said why. The page may be behind in other ways too.
+listen("table:error", ({ detail: { code, id } }) => {
+  if (code === "forbidden") refresh();
+  else if (code === "not_allowed" && !id) refreshScore();
+});
+
+if (!isBusy() && !table.game) format.offer();
+followTable();
