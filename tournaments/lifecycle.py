@@ -39,7 +39,7 @@ def advance(tournament: Tournament) -> None:
 
 def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.closed_at is None and now < tournament.starts_at:
-        if tournament.voided and not _announce(tournament):
+        if not _announce(tournament):  # It may have been voided, or reinstated.
             return now
         if now < tournament.starts_at - LAID_AHEAD:
             return tournament.starts_at - LAID_AHEAD
@@ -88,8 +88,13 @@ def _announce(tournament: Tournament) -> bool:
 def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[str, str]]:
     """Return, by player, a word for what they should know by now, and the notice that says it."""
     state, name = tournament.state, f"“{tournament}”"
+    back = f"A moderator reinstated {name}."
+    told_void = [player_id for player_id, last in told.items() if last == State.VOID]
+    if state is State.UPCOMING:
+        return dict.fromkeys(told_void, ("", back))
     if state is State.RUNNING:
-        return dict.fromkeys(told, (STARTED, f"{name} has started."))
+        started = dict.fromkeys(told, (STARTED, f"{name} has started."))
+        return started | dict.fromkeys(told_void, (STARTED, f"{back} It is running."))
     if state is State.CANCELLED:
         return dict.fromkeys(told, (state.value, f"{name} was cancelled."))
     if state is State.VOID:
@@ -106,7 +111,7 @@ def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[st
         outcome = place if row.place else "No game of yours counted"
         changed = last.isdecimal() or last == "unplaced"
         lead = f"The result of {name} has changed." if changed else f"{name} has ended."
-        news[row.player_id] = word, f"{lead} {outcome}.{proviso}"
+        news[row.player_id] = word, f"{back if last == State.VOID else lead} {outcome}.{proviso}"
     return news
 
 
@@ -120,6 +125,9 @@ def _tell(tournament: Tournament, news: Mapping[int, tuple[str, str]]) -> int:
     """Return how many of them now know. A player whose row is busy waits for the next run."""
     players = Player.objects.filter(pk__in=news).select_for_update(no_key=True, skip_locked=True)
     free = list(players.values_list("pk", flat=True))
+    named_so = Tournament.objects.filter(pk=tournament.pk, name=tournament.name)
+    if not named_so.select_for_update(no_key=True).exists():
+        return 0  # A moderator has just renamed it, and these texts have the old name.
     entrants = tournament.entrants.filter(player__in=free, removed=False).defer("parts")
     untold = [entrant for entrant in entrants if entrant.told != news[entrant.player_id][0]]
     for entrant in untold:
