@@ -14,7 +14,7 @@ from core.refusals import Refusal
 from games import services
 from games.models import Game
 from games.modes import Deal
-from games.visibility import Sight, seat_of, sight
+from games.visibility import Sight, seat_of, sight, why_hidden
 
 NEW_GUESTS_AN_HOUR = 600
 
@@ -47,11 +47,9 @@ def seat_for(visitor: Visitor, game_id: UUID) -> int:
 
 
 def check_may_watch(visitor: Visitor, game_id: UUID) -> None:
-    if sight(checked_player(visitor), _game(game_id)) is Sight.NOTHING:
-        raise Refusal(
-            "forbidden",
-            "You cannot watch this game: it is private, or its board is still a secret from you.",
-        )
+    viewer, game = checked_player(visitor), _game(game_id)
+    if sight(viewer, game) is Sight.NOTHING:
+        raise Refusal("forbidden", why_hidden(viewer, game))
 
 
 def admit_player(visitor: Visitor, address: str) -> Player:

@@ -39,6 +39,10 @@ def _log(game: Game) -> list[list[object]]:
     return [[e.at, e.kind.name.lower(), e.x, e.y] for e in game.entries()]
 
 
+def _may_keep_log(player: Player, game: Game) -> bool:
+    return game.rules.exports_secret_log and seat_of(player, game) is not None
+
+
 def export_games(player: Player, reader: Player | None = None) -> list[dict[str, Any]]:
     """A log shows safe cells, so a secret board's goes only to someone who played it.
 
@@ -48,11 +52,9 @@ def export_games(player: Player, reader: Player | None = None) -> list[dict[str,
         {
             **_summary(game, released=released, withheld=withheld),
             "board": game.board.to_text() if released else None,
-            "log": (
-                _log(game)
-                if released or (not withheld and seat_of(player, game) is not None)
-                else None
-            ),
+            "log": _log(game)
+            if released or (not withheld and _may_keep_log(player, game))
+            else None,
         }
         for game, released, withheld in _history(player, reader)
     ]

@@ -11,6 +11,12 @@ from games import days
 from games.models import DailyBoard, Game, Outcome
 from games.modes import MODES
 
+PRIVATE = "This game is private."
+SECRET_DAILY = (
+    "This game's Daily is still a secret from you. "
+    "A Daily opens once your own first attempt has ended, or its ranking has closed."
+)
+
 
 class Sight(IntEnum):
     NOTHING = 0
@@ -37,6 +43,21 @@ def sights(viewer: Player | None, games: Sequence[Game]) -> Iterator[tuple[Game,
         if alike not in seen:
             seen[alike] = sight(viewer, game)
         yield game, seen[alike]
+
+
+def why_hidden(viewer: Player | None, game: Game) -> str:
+    """Say, in words for a viewer who may not see everything of a game, what keeps it from them."""
+    mode, is_seated = game.rules, seat_of(viewer, game) is not None
+    is_own = viewer is not None and game.player_id == viewer.pk
+    is_private = _has_private_player(game) and not _is_reviewer(viewer)
+    if not is_own and (mode.is_unshared(game) or is_private):
+        return PRIVATE
+    if not is_seated and game.daily and daily_is_secret(game.daily, viewer):
+        return SECRET_DAILY
+    until = mode.secret_until if mode.keeps_secret(game) else None
+    if sight(viewer, game) is Sight.FIELD:
+        return f"This game's mines are hidden until {until or 'it is over'}."
+    return f"This game is hidden until {until}." if until else PRIVATE
 
 
 def seat_of(viewer: Player | None, game: Game) -> int | None:
@@ -66,10 +87,13 @@ def secret_dailies(viewer: Player) -> list[DailyBoard]:
 def _outsider_may_look(viewer: Player | None, game: Game) -> bool:
     if game.rules.is_unshared(game) or (game.daily and daily_is_secret(game.daily, viewer)):
         return False
-    private = game.player is not None and game.player.is_private
-    if not private and game.rules.may_watch(game, viewer):
+    if not _has_private_player(game) and game.rules.may_watch(game, viewer):
         return True
     return _is_reviewer(viewer) and layout_is_released(game)
+
+
+def _has_private_player(game: Game) -> bool:
+    return game.player is not None and game.player.is_private
 
 
 def _is_reviewer(viewer: Player | None) -> bool:

@@ -46,6 +46,7 @@ class Race(_InRoom):
     hints = 0
     places_losses = True
     listed_to_watch = False
+    secret_until = "its race is over for everyone"
 
     def is_ranked(self, game: Game) -> bool:
         return Round.objects.filter(entrants__game=game, rated=True).exists()
@@ -65,6 +66,9 @@ class Race(_InRoom):
 
     def keeps_secret(self, game: Game) -> bool:
         return Round.objects.filter(entrants__game=game, ended_at=None).exists()
+
+    def may_be_secret(self, player: Player) -> Q:
+        return Q(pk__in=Entrant.objects.filter(round__ended_at=None).values("game"))
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
         ended = Entrant.objects.filter(game__in=games, round__ended_at__isnull=False)

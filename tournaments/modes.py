@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.access.sign_up import way_in
@@ -174,6 +174,8 @@ class SameBoards(_InTournament):
     one_attempt = True
     places_losses = True
     listed_to_watch = False
+    secret_until = "its tournament has closed"
+    exports_secret_log = False
 
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         return await pools.admission.run(_deal_same_board, visitor, options)
@@ -198,6 +200,12 @@ class SameBoards(_InTournament):
     def keeps_secret(self, game: Game) -> bool:
         entrant = entrant_for(game)
         return entrant is not None and entrant.tournament.closed_at is None
+
+    def may_be_secret(self, player: Player) -> Q:
+        unclosed = Attempt.objects.filter(
+            entrant__player=player, entrant__tournament__closed_at=None
+        )
+        return Q(mode=self.key, pk__in=unclosed.values("game"))
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
         closed = Attempt.objects.filter(

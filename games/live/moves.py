@@ -110,7 +110,7 @@ async def explain(live: LiveGame) -> Message:
     if game.status != engine.Status.LOST:
         raise Refusal("not_allowed", "Only a game that ended on a mine has a loss to explain.")
     if not live.released:
-        raise Refusal("forbidden", "The mines are hidden until everyone has finished.")
+        raise Refusal("forbidden", f"The mines are hidden until {live.mode.secret_until}.")
     pool = pool_for(game.width, game.height, game.mines)
     loss = await pool.run(analysis.why_lost, game.board, game.log_bytes)
     return messages.explanation(game, loss)

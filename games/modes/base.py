@@ -7,6 +7,7 @@ from typing import ClassVar, TypeVar
 from uuid import UUID
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db.models import Q
 
 from accounts.models import Player
 from accounts.visitors import Visitor
@@ -72,6 +73,10 @@ class Mode:
     places_losses: ClassVar[bool] = False
     """Whether a game that was not won still takes a place, and so can be reported."""
     listed_to_watch: ClassVar[bool] = True
+    secret_until: ClassVar[str] = "it is over for everyone"
+    """Completes "hidden until …", for a game that `keeps_secret`."""
+    exports_secret_log: ClassVar[bool] = True
+    """Whether a player's export has their own moves while the game `keeps_secret`."""
     private: ClassVar[bool] = False
     """Whether only its player knows of a game: no list, link or moderator shows it to another."""
     shareable: ClassVar[bool] = False
@@ -133,6 +138,10 @@ class Mode:
     def keeps_secret(self, game: Game) -> bool:
         """Say whether a finished game's mines are still hidden, from its own player too."""
         return False
+
+    def may_be_secret(self, player: Player) -> Q:
+        """Match at least those of a player's games that `keeps_secret`, for a sort to skip."""
+        return Q()
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:
         """Return finished games that the mode has no more say about. It only saves queries."""

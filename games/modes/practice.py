@@ -17,7 +17,7 @@ from games.engine.log import Entry, Kind, Playthrough
 from games.models import Game
 from games.modes import Deal, Mode, Reward, register
 from games.modes.daily import deal_daily
-from games.visibility import Sight, sight
+from games.visibility import Sight, sight, why_hidden
 
 # Each entry is stored again at every start, and a log at its limit would hold a worker for seconds.
 LONGEST_HEAD_START = 3_000
@@ -49,7 +49,7 @@ def _deal_again(visitor: Visitor, options: Message) -> Deal:
     if source is None:
         raise Refusal("not_found", "There is no such game to play again.")
     if sight(player, source) < Sight.EVERYTHING:
-        raise Refusal("forbidden", "That game's mines are not yours to see yet.")
+        raise Refusal("forbidden", why_hidden(player, source))
     if source.daily and source.daily.date == days.today() and "upto" not in options:
         return deal_daily(player, source.daily.date, LEVELS[source.level])
     entries = source.entries()

@@ -11,13 +11,7 @@ from accounts.visitors import player_of
 from games.models import Game
 from games.modes.practice import Practice
 from games.selectors import running_games
-from games.visibility import Sight, sight
-
-_REFUSALS = {
-    Sight.NOTHING: "This game is private, or its Daily is still a secret from you. "
-    "A Daily opens once your own first attempt has ended, or its ranking has closed.",
-    Sight.FIELD: "This game's mines are hidden until it is over for everyone.",
-}
+from games.visibility import Sight, sight, why_hidden
 
 
 def visible_game(request: HttpRequest, game_id: UUID, *, needs: Sight) -> tuple[Game, Sight]:
@@ -25,7 +19,7 @@ def visible_game(request: HttpRequest, game_id: UUID, *, needs: Sight) -> tuple[
     game = get_object_or_404(Game.objects.select_related("player__user", "daily"), pk=game_id)
     seen = sight(player_of(request), game)
     if seen < needs:
-        raise PermissionDenied(_REFUSALS[seen])
+        raise PermissionDenied(why_hidden(player_of(request), game))
     return game, seen
 
 

@@ -1,6 +1,8 @@
 """A player's finished games, as one viewer may see them."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -13,7 +15,6 @@ from games.modes import MODES, private_modes
 from games.modes.practice import Practice
 from games.visibility import Sight, sights
 from replays.figures import Figures, figures_of
-from rooms.models import Entrant
 from stats.leaderboards.filters import no_flags_of
 from stats.profiles.sorting import Sort
 from stats.query_params import Options, level_of, one_of, tidied
@@ -38,6 +39,12 @@ class Line:
     @property
     def title(self) -> str:
         return title_of(self.game)
+
+    @property
+    def hidden_until(self) -> str | None:
+        if self.game.daily_id:
+            return "you have played it"
+        return self.game.rules.secret_until if self.game.rules.keeps_secret(self.game) else None
 
     @property
     def notes(self) -> list[str]:
@@ -109,7 +116,7 @@ def read_history(
     last = uuid_field(options, "before") if "before" in options else None
     known = listed_games(player, viewer).select_related("daily")
     known = known.defer("layout", "packed_log", "daily__layout")
-    hidden = _hidden_among(known, viewer, also=last) if sort.column.secret else set()
+    hidden = _hidden_among(known, player, viewer, also=last) if sort.column.secret else set()
     while True:
         ordered = sort.apply(known, hidden=hidden)
         games = ordered.exclude(status=Outcome.PLAYING).filter(matching(filters))
@@ -130,11 +137,13 @@ def read_history(
         hidden |= missed
 
 
-def _hidden_among(games: QuerySet[Game], viewer: Player | None, *, also: UUID | None) -> set[UUID]:
-    """Ask `sight` about the games of open Dailies and running races, and about one more."""
+def _hidden_among(
+    games: QuerySet[Game], player: Player, viewer: Player | None, *, also: UUID | None
+) -> set[UUID]:
+    """Ask `sight` about the games of open Dailies, those that a mode may hide, and one more."""
     dailies = DailyBoard.objects.filter(date__gte=days.today() - days.ONE_DAY)
-    racing = Entrant.objects.filter(round__ended_at=None).values("game")
-    doubtful = list(games.filter(Q(daily__in=dailies) | Q(pk__in=racing) | Q(pk=also)))
+    by_modes = (mode.may_be_secret(player) for mode in MODES.values())
+    doubtful = list(games.filter(reduce(or_, by_modes, Q(daily__in=dailies) | Q(pk=also))))
     # `sights` is for finished games. Any other has nothing to show yet.
     seen = sights(viewer, [game for game in doubtful if not game.running])
     return {game.pk for game in doubtful} - {game.pk for game, s in seen if s is Sight.EVERYTHING}
