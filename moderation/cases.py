@@ -3,18 +3,22 @@
 The player who answers for a thing is locked before its case, as before their games.
 """
 
-from django.core.exceptions import ValidationError
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.models import Player
+from accounts.models import Player, User
 from accounts.repeats import just_now
 from accounts.services import lock_player
 from games.models import Game, Standing
-from moderation.audit import clean_words
+from moderation.audit import clean_reason, clean_words
 from moderation.models import LONGEST_STATEMENT, Act, Case, Notice, Report, Topic
 from moderation.subjects import Named, Subject, is_result, subject_of
+from tournaments import rulings
+from tournaments.models import Tournament
 
 
 def locked(game: Game) -> Game:
@@ -24,6 +28,21 @@ def locked(game: Game) -> Game:
     if fresh := Game.objects.select_related("player__user", "daily").filter(pk=game.pk).first():
         return fresh
     raise ValidationError("That game was deleted with its player's account.")
+
+
+def lock_named(thing: Named) -> None:
+    """Bring a thing up to date, and keep it so. A rename may just have been committed."""
+    if isinstance(thing, User):
+        lock_player(thing.player.pk)
+    elif isinstance(thing, Tournament):
+        rulings.lock(thing)
+    else:
+        rows: QuerySet[Any] = type(thing).objects.all()
+        rows.select_for_update(no_key=True).filter(pk=thing.pk).exists()
+    try:
+        thing.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise ValidationError("It no longer exists.") from None
 
 
 def case_about(subject: Subject) -> QuerySet[Case]:
@@ -91,20 +110,29 @@ def note_suspension_lifted(player: Player) -> None:
     decided.update(decision=Act.LIFT.label, closed_at=timezone.now())
 
 
-def tell(subject: Subject, text: str, *, good_news: bool = False) -> None:
+def because(reason: str) -> str:
+    return f"Reason: {clean_reason(reason)}"
+
+
+def tell(subject: Subject, text: str, *, good_news: bool = False, link: str = "") -> None:
     """Leave word for the subject's player. It replaces older word of the same game."""
     if subject.player is None:
         return
     if subject.game:
         Notice.objects.filter(game=subject.game).delete()
-    Notice.objects.create(player=subject.player, game=subject.game, text=text, good_news=good_news)
+    Notice.objects.create(
+        player=subject.player, game=subject.game, text=text, good_news=good_news, link=link
+    )
 
 
 def why_not_reportable(thing: Game | Named, reporter: Player | None) -> str | None:
     if isinstance(thing, Game):
         # A second attempt at a Daily is practice, but keeps a streak.
         if not is_result(thing) or (thing.practice and not thing.attempt):
-            return "Only a win that counts for something, or a game in a race, can be reported."
+            return (
+                "Only a win that counts for something, or a game in a race or on Same boards, "
+                "can be reported."
+            )
         if thing.standing == Standing.DISQUALIFIED:
             return "This result is disqualified already."
     if reporter and subject_of(thing).player == reporter:

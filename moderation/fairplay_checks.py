@@ -22,6 +22,7 @@ from moderation.subjects import subject_of
 from replays.reviews import review_of
 from stats.leaderboards.ranking_rules import counts_for_runs, counts_for_stars, why_never_ranked
 from stats.services import set_standing
+from tournaments.modes import tournament_of
 
 logger = logging.getLogger(__name__)
 
@@ -115,8 +116,9 @@ def _conclude(game: Game, assessment: Assessment) -> None:
     cases.open_case(subject)
     signs = ", ".join(dict.fromkeys(finding.sign for finding in assessment.findings))
     audit.record(Act.HOLD, subject, by=None, reason=f"Signs of unfair play: {signs}.")
+    where = "out of your score" if tournament_of(game) else "off the leaderboards"
     cases.tell(
         subject,
-        f"Your {subject.title} is held for review. It stays off the leaderboards until a "
+        f"Your {subject.title} is held for review. It stays {where} until a "
         "moderator has looked at it; you can play on meanwhile.",
     )

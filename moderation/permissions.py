@@ -16,12 +16,13 @@ RENAME = "moderation.rename"
 SUSPEND = "moderation.suspend"
 CLOSE_ROOM = "moderation.close_room"
 VOID_DAILY = "moderation.void_daily"
+VOID_TOURNAMENT = "moderation.void_tournament"
 REVIEW = "games.review_game"
 APPOINT = "moderation.appoint"  # No such row exists to be granted, so only superusers have it.
 ADMINISTER = "moderation.administer"  # Likewise: the roster, invitations and the site's own face.
 
 GRANTED = (
-    *(JUDGE, RENAME, SUSPEND, CLOSE_ROOM, VOID_DAILY, REVIEW),
+    *(JUDGE, RENAME, SUSPEND, CLOSE_ROOM, VOID_DAILY, VOID_TOURNAMENT, REVIEW),
     "accounts.view_user",
     "games.view_dailyboard",
     "games.view_game",
@@ -30,6 +31,7 @@ GRANTED = (
     "moderation.view_dailyresult",
     "rooms.view_room",
     "stats.view_group",
+    "tournaments.view_tournament",
 )
 
 

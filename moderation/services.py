@@ -9,12 +9,10 @@ import re
 import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.contrib.auth.models import Group as AuthGroup
-from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import services as accounts
@@ -26,7 +24,7 @@ from games.models import DailyBoard, Game, Standing, Style
 from games.modes import Deal, first_open
 from games.modes.daily import Daily
 from games.visibility import daily_is_secret
-from moderation import audit, cases, permissions
+from moderation import audit, cases, permissions, tournaments
 from moderation.models import Act, Case
 from moderation.subjects import Named, Subject, is_result, subject_of
 from rooms import services as rooms
@@ -34,10 +32,16 @@ from rooms.models import Room
 from stats import services as stats
 from stats.groups import services as groups
 from stats.models import Group
+from tournaments.models import Tournament
+from tournaments.modes import tournament_of
+
+
+def _raced(by: User, game: Game) -> bool:
+    return not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists()
 
 
 def _was_a_rival(by: User, game: Game) -> bool:
-    return not by.is_superuser and game.entrants.filter(round__entrants__player__user=by).exists()
+    return _raced(by, game) or tournaments.has_entered(by, tournament_of(game))
 
 
 def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
@@ -45,9 +49,12 @@ def _lock_result(game: Game, by: User) -> tuple[Game, Subject]:
     game = cases.locked(game)
     permissions.check_may_judge(by, game.player)
     if not is_result(game) or game.player is None:
-        raise ValidationError("Only one player's win can be judged, or their game in a race.")
-    if _was_a_rival(by, game):
+        raise ValidationError(
+            "Only one player's win can be judged, or their game in a race or on Same boards."
+        )
+    if _raced(by, game):
         raise ValidationError("You were in this race. Leave it to another moderator.")
+    tournaments.check_has_not_entered(by, tournament_of(game))
     return game, subject_of(game)
 
 
@@ -88,7 +95,7 @@ def disqualify(*, game: Game, by: User, reason: str) -> None:
     if not stats.set_standing(game=game, standing=Standing.DISQUALIFIED):
         raise ValidationError("It is disqualified already.")
     _decide(Act.DISQUALIFY, subject, by=by, reason=reason)
-    cases.tell(subject, f"A moderator disqualified your {subject.title}. {_because(reason)}")
+    cases.tell(subject, f"A moderator disqualified your {subject.title}. {cases.because(reason)}")
 
 
 @transaction.atomic
@@ -100,7 +107,8 @@ def uphold(*, game: Game, by: User, reason: str) -> None:
     if not _decide(Act.UPHOLD, subject, by=by, reason=reason):
         raise ValidationError("No appeal is waiting.")
     cases.tell(
-        subject, f"After your appeal, your {subject.title} stays disqualified. {_because(reason)}"
+        subject,
+        f"After your appeal, your {subject.title} stays disqualified. {cases.because(reason)}",
     )
 
 
@@ -116,28 +124,11 @@ def restore(*, game: Game, by: User, reason: str) -> None:
     )
 
 
-def _because(reason: str) -> str:
-    return f"Reason: {audit.clean_reason(reason)}"
-
-
-def _lock_named(thing: Named) -> None:
-    """Bring a thing up to date, and keep it so. A rename may just have been committed."""
-    if isinstance(thing, User):
-        lock_player(thing.player.pk)
-    else:
-        rows: QuerySet[Any] = type(thing).objects.all()
-        rows.select_for_update(no_key=True).filter(pk=thing.pk).exists()
-    try:
-        thing.refresh_from_db()
-    except ObjectDoesNotExist:
-        raise ValidationError("It no longer exists.") from None
-
-
 @transaction.atomic
 def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
-    """Rename a player, a group or a room. Without a name, it gets a plain one."""
+    """Rename a player, a group, a room or a tournament. Without a name, it gets a plain one."""
     permissions.require(by, permissions.RENAME)
-    _lock_named(thing)
+    cases.lock_named(thing)
     before = subject_of(thing)
     if isinstance(thing, User):
         permissions.check_may_manage(by, thing)
@@ -151,6 +142,8 @@ def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
         accounts.rename(user=thing, name=name)
     elif isinstance(thing, Group):
         groups.rename_group(group=thing, name=name)
+    elif isinstance(thing, Tournament):
+        tournaments.rename(tournament=thing, name=name)
     else:
         rooms.rename_room(room=thing, name=name)
     if (after := subject_of(thing)).title == before.title:
@@ -159,10 +152,13 @@ def rename(*, thing: Named, name: str = "", by: User, reason: str) -> None:
         raise ValidationError("That is the name already.")
     change = f"from “{before.title}” to “{after.title}”"
     _decide(Act.RENAME, before, by=by, reason=reason, detail=change)
-    news = f"A moderator renamed your {noun} {change}."
+    news, link = f"A moderator renamed your {noun} {change}.", ""
     if isinstance(thing, User):
         news = f"A moderator changed your name {change}. Sign in with the new one from now on."
-    cases.tell(before, f"{news} {_because(reason)}")
+    elif isinstance(thing, Tournament):  # The link says which, so the old name need not stay.
+        news = f"A moderator renamed your tournament to “{after.title}”."
+        link = tournaments.organisers_link(thing)
+    cases.tell(before, f"{news} {cases.because(reason)}", link=link)
 
 
 @transaction.atomic
@@ -177,7 +173,7 @@ def suspend(
     permissions.check_may_manage(by, user)
     if user == by:
         raise ValidationError("You cannot suspend yourself.")
-    _lock_named(user)
+    cases.lock_named(user)
     subject = subject_of(user)
     theirs = [each for each in over if not (each.game and _was_a_rival(by, each.game))]
     closed = [each for each in theirs if cases.close_by_suspension(each)]
@@ -216,7 +212,7 @@ def close_room(*, room: Room, by: User, reason: str) -> None:
     if not rooms.close_room(room=room):
         raise ValidationError("It is closed already.")
     _decide(Act.CLOSE_ROOM, subject, by=by, reason=reason)
-    cases.tell(subject, f"A moderator closed your room “{subject.title}”. {_because(reason)}")
+    cases.tell(subject, f"A moderator closed your room “{subject.title}”. {cases.because(reason)}")
 
 
 @transaction.atomic

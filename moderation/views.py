@@ -33,6 +33,8 @@ from stats.groups.services import groups_of
 from stats.models import UNRANKED, Placing
 from stats.templatetags.stats import profile_url
 from stats.view_helpers import explains_refusals
+from tournaments.access import takes_part
+from tournaments.modes import tournament_of
 from tournaments.view_helpers import tournament_for
 
 REPORTS_AN_HOUR = 10
@@ -82,9 +84,13 @@ def report_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if seen > Sight.NOTHING:
         return _report(request, game, back=game.get_absolute_url())
     player = player_of(request)
+    if (tournament := tournament_of(game)) and takes_part(player, tournament):
+        return _report(request, game, back=tournament.get_absolute_url())
     races = Round.objects.filter(kind=Kind.RACE, entrants__game=game).exclude(ended_at=None)
     if not (player and races.filter(entrants__player=player).exists()):
-        raise PermissionDenied("You can report a result that you can see, or a rival's in a race.")
+        raise PermissionDenied(
+            "You can report a result that you can see, or a rival's in a race or a tournament."
+        )
     return _report(request, game, back=reverse("rooms:lobby"))
 
 
@@ -152,6 +158,7 @@ def appeal(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "form": form,
         "case": Case.objects.filter(game=game).first(),
         "check": Check.objects.filter(game=game).first() if released else None,
+        "secret_until": None if released else game.rules.secret_until,
         "rulings": rulings.order_by("at") if game.standing == Standing.DISQUALIFIED else (),
         "no_appeal": cases.why_no_appeal(game),
     }

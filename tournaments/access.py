@@ -47,13 +47,13 @@ def find_tournament(typed: str, *, viewer: Player | None, address: str) -> Tourn
             CODES.check_may_try(address)
         except Refusal:
             # A class shares an address, so one pupil's guesses must not shut out the entrants.
-            if not _takes_part(viewer, tournament):
+            if not takes_part(viewer, tournament):
                 raise
     check_may_see(viewer, tournament)
     return tournament
 
 
-def _takes_part(viewer: Player | None, tournament: Tournament) -> bool:
+def takes_part(viewer: Player | None, tournament: Tournament) -> bool:
     return may_organise(viewer, tournament) or entrant_of(viewer, tournament) is not None
 
 

@@ -13,6 +13,7 @@ from moderation.admin import (
     games,  # noqa: F401
     invitations,  # noqa: F401
     queue,  # noqa: F401
+    tournaments,  # noqa: F401
     users_groups_rooms,  # noqa: F401
 )
 

@@ -11,12 +11,13 @@ from django.db.models import Model
 
 from accounts.models import User
 from games.models import DailyBoard, Game, Standing
-from moderation import audit, permissions, services
+from moderation import audit, permissions, services, tournaments
 from moderation.forms import ReasonForm, RenameForm, SuspendForm
 from moderation.models import Act, Case
 from moderation.subjects import is_result, subject_of, thing_of
 from rooms.models import Room
 from stats.models import Group
+from tournaments.models import Tournament
 
 MOST_AT_ONCE = 200
 
@@ -114,6 +115,9 @@ _on_account = partial(Action, takes=(User,), argument="user")
 _on_daily = partial(
     Action, permission=permissions.VOID_DAILY, takes=(DailyBoard,), argument="daily"
 )
+_on_tournament = partial(
+    Action, permission=permissions.VOID_TOURNAMENT, takes=(Tournament,), argument="tournament"
+)
 
 CLEAR = Action(
     key="clear",
@@ -163,7 +167,7 @@ RENAME = Action(
     done="Renamed",
     effect="The name changes everywhere at once. Its owner is told the reason.",
     permission=permissions.RENAME,
-    takes=(User, Group, Room),
+    takes=(User, Group, Room, Tournament),
     service=services.rename,
     argument="thing",
     form=RenameForm,
@@ -221,6 +225,25 @@ UNVOID = _on_daily(
     effect="The board's ranking comes back.",
     service=partial(services.set_voided, voided=False),
     offered=lambda daily: daily.voided,
+)
+VOID_TOURNAMENT = _on_tournament(
+    key="void",
+    act=Act.VOID_TOURNAMENT,
+    label="Void the tournament",
+    done="Voided",
+    effect="Nobody has a place in it, and no game starts. Its organiser and entrants are told.",
+    service=partial(tournaments.set_voided, voided=True),
+    offered=lambda tournament: not (tournament.voided or tournament.cancelled),
+    harsh=True,
+)
+UNVOID_TOURNAMENT = _on_tournament(
+    key="unvoid",
+    act=Act.UNVOID_TOURNAMENT,
+    label="Reinstate the tournament",
+    done="Reinstated",
+    effect="Its standings come back, and play goes on if its window is still open.",
+    service=partial(tournaments.set_voided, voided=False),
+    offered=lambda tournament: tournament.voided,
 )
 APPOINT = _on_account(
     key="appoint",

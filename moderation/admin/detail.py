@@ -1,4 +1,4 @@
-"""All that a moderator may know about a case, a game, a player, a group, a room or a Daily."""
+"""All that a moderator may know about a case, a game, a Daily, or anything with a name."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from accounts.models import Player, User
 from accounts.visitors import player_of, suspension_notice
-from games.models import DailyBoard, Game
+from games.models import DailyBoard, Game, Standing
 from games.modes import private_modes
 from games.visibility import Sight, daily_is_secret, sight
 from moderation.models import AuditRecord, Case, Check, Report
@@ -16,6 +16,10 @@ from moderation.subjects import Subject, subject_of, thing_of
 from roster.links import NO_PASSWORDS, link_of
 from stats.leaderboards.ranking_rules import why_not_ranked
 from stats.models import Totals
+from tournaments.access import takes_part
+from tournaments.models import Attempt, Audience, Tournament
+from tournaments.modes import tournament_of
+from tournaments.standings import read_standings
 
 RECENT = 12
 MOST_REPORTS = 50
@@ -48,6 +52,7 @@ def detail_context(request: HttpRequest, row: Any) -> dict[str, Any]:
         "records": [(record, reason_for(viewer, record)) for record in records],
         "daily": thing if isinstance(thing, DailyBoard) else None,
         **(_of_game(viewer, subject.game) if subject.game else {}),
+        **(_of_tournament(viewer, thing) if isinstance(thing, Tournament) else {}),
         **(_of_player(subject.player) if subject.player else {}),
         **(_of_account(row) if isinstance(row, User) else {}),
     }
@@ -58,13 +63,28 @@ def detail_context(request: HttpRequest, row: Any) -> dict[str, Any]:
 
 
 def _of_game(viewer: Player | None, game: Game) -> dict[str, Any]:
+    tournament = tournament_of(game)
+    about = {"game": game, "from_tournament": tournament}
     if sight(viewer, game) < Sight.EVERYTHING:
         secret = game.daily if game.daily and daily_is_secret(game.daily, viewer) else None
-        return {"game": game, "visible": False, "secret_daily": secret}
+        return {**about, "visible": False, "secret_daily": secret}
     return {
-        "game": game,
+        **about,
         "check": Check.objects.filter(game=game).first(),
-        "unranked": why_not_ranked(game),
+        "unranked": None if tournament else why_not_ranked(game),
+    }
+
+
+def _of_tournament(viewer: Player | None, tournament: Tournament) -> dict[str, Any]:
+    """Its address is its code, so only those who have that get a link."""
+    has_code = tournament.audience == Audience.SITE or takes_part(viewer, tournament)
+    held = Attempt.objects.filter(entrant__tournament=tournament, game__standing=Standing.HELD)
+    return {
+        "tournament": tournament,
+        "tournament_url": tournament.get_absolute_url() if has_code else None,
+        "standings": read_standings(tournament, limit=RECENT),
+        "entrant_count": tournament.entrants.count(),
+        "held_count": held.count(),
     }
 
 

@@ -14,7 +14,7 @@ from games.models import LEVEL_CHOICES, DailyBoard, Game, Outcome, Standing
 from games.modes import MODES, private_modes
 from moderation.admin import actions
 from moderation.admin.base import ModerationAdmin
-from moderation.admin.lists import date_in, field_filter, ids_in, players_named
+from moderation.admin.lists import date_in, field_filter, ids_in, players_named, tournament_filter
 from moderation.models import DailyResult
 from moderation.subjects import game_kind, seconds
 
@@ -29,7 +29,10 @@ class GameAdmin(ModerationAdmin):
     list_display = ("what", "who", "outcome", "time", "state", "started")
     list_filter: ClassVar[Any] = (
         *(STANDING, OUTCOME, LEVEL),
-        field_filter("mode", [(key, key.capitalize()) for key in MODES if not MODES[key].private]),
+        field_filter(
+            "mode", [(key, mode.label) for key, mode in MODES.items() if not mode.private]
+        ),
+        tournament_filter("tournament_attempt__entrant__tournament"),
     )
     search_help_text = "A player's name or its start, a game's id or address, or a date: 2027-01-31"
     ordering = ("-started_at",)

@@ -16,9 +16,11 @@ from accounts.models import Player, User
 from accounts.names.lookalikes import name_key
 from core.private_apis.django_admin import PAGE_VAR
 from core.text import tidy_title
+from tournaments.models import Tournament
 
 PAGES_AHEAD = 9
 MOST_NAMESAKES = 20
+LONGEST_ID = 18
 
 
 class AtLeast(int):
@@ -69,6 +71,28 @@ def choice_filter(
 
 def field_filter(name: str, choices: Any, field: str = "") -> type[admin.SimpleListFilter]:
     return choice_filter(name, {key: (label, Q((field or name, key))) for key, label in choices})
+
+
+def tournament_filter(field: str) -> type[admin.SimpleListFilter]:
+    """Make a filter that a tournament's page links to, and that shows only while it is in use."""
+
+    class Filter(admin.SimpleListFilter):
+        title = parameter_name = "tournament"
+
+        def chosen(self) -> QuerySet[Tournament]:
+            typed = (self.value() or "").strip()
+            is_id = typed.isdecimal() and len(typed) <= LONGEST_ID
+            return Tournament.objects.filter(pk__in=[int(typed)] if is_id else [])
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            if not (typed := self.value()):
+                return []
+            return [(typed, str(self.chosen().first() or "No such tournament"))]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            return queryset.filter(Q((f"{field}__in", self.chosen())))
+
+    return Filter
 
 
 def players_named(term: str) -> list[int]:

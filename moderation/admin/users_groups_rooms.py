@@ -12,7 +12,7 @@ from core.refusals import Refusal
 from moderation.admin import actions, roster
 from moderation.admin.account_actions import DELETE, ON_ACCOUNTS, answer_repeated_deletion
 from moderation.admin.base import ModerationAdmin
-from moderation.admin.lists import choice_filter, players_named
+from moderation.admin.lists import choice_filter, players_named, tournament_filter
 from rooms.codes import read_code
 from rooms.models import Room
 from stats.models import Group
@@ -31,6 +31,7 @@ class UserAdmin(ModerationAdmin):
                 "staff": ("Moderators and administrators", Q(is_staff=True)),
             },
         ),
+        tournament_filter("player__tournament_entries__tournament"),
     )
     search_help_text = "The start of a name, or *part of one. Administrators can give an email too."
     ordering = ("-pk",)

@@ -39,6 +39,7 @@ SECTIONS = {
         _list("Daily results", "moderation", "dailyresult"),
         _list("Daily boards", "games", "dailyboard"),
         _list("Rooms", "rooms", "room"),
+        _list("Tournaments", "tournaments", "tournament"),
     ),
     "Run the site": (
         Page("Name, look and pages", "admin:branding_branding_changelist", ADMINISTER),

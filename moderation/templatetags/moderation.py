@@ -12,6 +12,7 @@ from games.models import Game, Standing
 from games.modes import MODES
 from moderation import cases, fairplay_checks, subjects
 from stats.models import Totals
+from tournaments.series.services import default_is_on
 
 register = template.Library()
 
@@ -19,6 +20,7 @@ TONES: dict[str, str] = {Standing.COUNTED: "success", Standing.HELD: "warning"}
 
 register.filter("seconds", subjects.seconds)
 register.filter("game_kind", subjects.game_kind)
+register.simple_tag(default_is_on, name="weekly_tournament_is_on")
 
 
 @register.filter

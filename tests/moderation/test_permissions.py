@@ -64,7 +64,7 @@ def test_admin_holds_nothing_that_changes_rights_or_shows_secrets():
     assert {model._meta.label for model in admin.site._registry} == {
         *("accounts.User", "games.DailyBoard", "games.Game", "rooms.Room", "stats.Group"),
         *("moderation.AuditRecord", "moderation.Case", "moderation.DailyResult"),
-        *("branding.Branding", "invitations.Invitation"),
+        *("branding.Branding", "invitations.Invitation", "tournaments.Tournament"),
     }
 
 
