@@ -9,8 +9,8 @@ from tests.games.support import make_player, start, win
 from tests.moderation.support import make_administrator
 
 HEADER_LINKS_OVERLAP = """() => {
-  const boxes = [...document.querySelectorAll(".brand, .site-menu a, .inbox summary")]
-    .map((link) => link.getBoundingClientRect());
+  const boxes = [...document.querySelectorAll(".brand, .site-menu a, .lintel summary")]
+    .map((link) => link.getBoundingClientRect()).filter((box) => box.width);
   return boxes.some((box, place) => place && box.left < boxes[place - 1].right - 1);
 }"""
 

@@ -13,7 +13,7 @@ from tests.support.waiting import wait_until
 NAME = "Beacon Hill School and Sixth Form Centre"
 NAVY = "rgb(0, 0, 128)"
 OVERLAPS = """() => {
-  const boxes = [...document.querySelectorAll(".brand, .site-menu a, .lintel > details > summary")]
+  const boxes = [...document.querySelectorAll(".brand, .site-menu a, .lintel summary")]
     .map((part) => part.getBoundingClientRect()).filter((box) => box.width);
   return boxes.filter((box, n) => box.width < 32 || box.left < boxes[n - 1]?.right - 1).length;
 }"""
@@ -53,7 +53,7 @@ def test_what_is_saved_in_admin_fits_every_window_and_leaves_the_board_alone(new
     page.goto("/")
     expect(page.locator(".announcement")).to_contain_text("The beacon is lit")
     assert page.locator(".brand img").evaluate("(logo) => logo.naturalWidth") == 384
-    for width in (360, 1090, DESKTOP["viewport"]["width"]):
+    for width in (360, 1024, DESKTOP["viewport"]["width"]):
         page.set_viewport_size({"width": width, "height": 800})
         page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
         assert page.evaluate(OVERLAPS) == 0

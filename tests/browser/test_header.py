@@ -15,7 +15,7 @@ from tests.browser.helpers.table import (
 )
 from tests.games.support import make_player
 
-NARROWEST_WITHOUT_A_MENU_BUTTON = {"width": 1088, "height": 800}
+NARROWEST_WITHOUT_A_MENU_BUTTON = {"width": 1024, "height": 800}
 FLOAT_A_MESSAGE_EVERYWHERE = """(message) => {
   message.classList.add("afloat");
   Object.assign(message.style, { inset: 0, width: "auto", height: "auto", pointerEvents: "auto" });
@@ -84,8 +84,25 @@ def test_the_menu_lies_above_a_floating_message_and_closes_again(new_page):
     expect(part(page, "veil")).to_be_visible()
     page.set_viewport_size(NARROWEST_WITHOUT_A_MENU_BUTTON)
     expect(part(page, "veil")).to_be_hidden()
-    page.locator(".own-name").evaluate("(name) => { name.textContent = 'W'.repeat(20); }")
+    page.locator(".own-name bdi").evaluate("(name) => { name.textContent = 'W'.repeat(20); }")
     page.locator(".inbox summary").tap(trial=True)
+
+    compete, races = page.locator("summary.compete"), page.get_by_role("link", name="Races")
+    for close in (
+        lambda: page.keyboard.press("Escape"),
+        lambda: page.touchscreen.tap(*centre_of(page, 3, 5)),
+        lambda: page.touchscreen.tap(guide.bounding_box()["x"] + 75, 25),  # Between two links.
+        lambda: [page.keyboard.press("Tab") for _ in range(3)],
+        lambda: page.locator(".own-name").tap(),
+    ):
+        compete.press("Enter")
+        page.keyboard.press("Tab")
+        expect(races).to_be_focused()
+        close()
+        expect(races).to_be_hidden()
+    expect(page.get_by_role("link", name="Account")).to_be_in_viewport(ratio=1)
+    assert moves_made(page) == []
+    assert_accessible(page)
 
 
 def test_the_menu_and_the_inbox_work_without_javascript(new_page):
@@ -100,6 +117,10 @@ def test_the_menu_and_the_inbox_work_without_javascript(new_page):
     with page.expect_navigation(url="/guide/"):
         press(page, "Dismiss")
     assert not player.notices.exists()
+    page.set_viewport_size(NARROWEST_WITHOUT_A_MENU_BUTTON)
+    page.locator("summary.compete").tap()
+    page.get_by_role("link", name="Tournaments").tap()
+    page.wait_for_url("/tournaments/")
 
 
 def test_only_a_browser_that_is_too_old_is_told_so(new_page):

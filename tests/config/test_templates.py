@@ -90,8 +90,15 @@ def test_any_name_links_to_its_profile(client, db, name, address):
 
 @pytest.mark.parametrize(
     ("path", "current"),
-    [("/", ["Play"]), ("/races/ladder/", ["Races"]), ("/accounts/settings/", ["Settings"])],
+    [
+        ("/", ["Play"]),
+        ("/races/ladder/", ["Compete", "Races"]),
+        ("/tournaments/", ["Compete", "Tournaments"]),
+        ("/accounts/settings/", ["Zoë", "Settings"]),
+        ("/players/Zoë/games/", ["Zoë", "Profile"]),
+    ],
 )
 def test_the_menu_marks_the_section_that_a_page_is_in(client, db, path, current):
-    client.force_login(make_player("Ada").user)
-    assert re.findall(r'aria-current="page">(\w+)', client.get(path).text) == current
+    client.force_login(make_player("Zoë").user)
+    header = client.get(path).text.partition("</header>")[0]
+    assert re.findall(r'aria-current="\w+">(?:<bdi>)?(\w+)', header) == current

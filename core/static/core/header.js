@@ -1,4 +1,4 @@
-// The header's menu and inbox are <details>, which open without a script. This closes them again.
+// The header's menus and inbox are <details>, which open without a script. This closes them again.
 
 const header = document.querySelector(".lintel");
 const opened = () => [...header.querySelectorAll("details[open]")];
@@ -19,7 +19,7 @@ addEventListener("keydown", ({ key }) => {
   details.querySelector("summary").focus();
 });
 // Safari gives a tapped link no focus, so it is the focus arriving elsewhere that counts.
-addEventListener("focusin", ({ target }) => closeIf(() => !header.contains(target)));
-// A wide window has no Menu button to close it with.
+addEventListener("focusin", ({ target }) => closeIf((each) => !each.parentNode.contains(target)));
+// A wide window has no Menu button to close it with, and a narrow one no group's.
 addEventListener("resize", () => closeIf((details) => details.offsetWidth === 0));
 addEventListener("pagehide", () => closeIf(() => true));

@@ -64,7 +64,7 @@ class Browser:
     def seen_by(self, site):
         """Return the name and the running game that the site has for this browser."""
         page = self.get(site)
-        name = re.search(r'class="own-name"[^>]*>([^<]+)', page)
+        name = re.search(r'class="own-name"[^>]*><bdi>([^<]+)', page)
         game = json.loads(re.search(r'"game": (null|"[^"]+")', page)[1])
         if game:
             with playing(site, self.cookies) as client:
