@@ -38,8 +38,6 @@ class Standings:
     """Those with a score in order, and then the others as they joined."""
     own: dict[int, Row]
     """By player, for those who were asked for, wherever they stand. They have no `parts`."""
-    own_index: dict[int, int]
-    """Where each of `own` is among all the rows, from 0. It finds the page of one with no place."""
     placed: int
     entrants: int
     provisional: bool
@@ -80,11 +78,9 @@ def read_standings(
     if limit is not None:
         of_shown = of_shown.filter(player__in=[everybody[index][0] for index in shown])
     parts = dict(of_shown.values_list("player", "parts"))
-    own_index = {values[0]: at for at, values in enumerate(everybody) if values[0] in own}
     return Standings(
         rows=[row(index, parts.get(everybody[index][0], [])) for index in shown],
-        own={player_id: row(at, []) for player_id, at in own_index.items()},
-        own_index=own_index,
+        own={values[0]: row(at, []) for at, values in enumerate(everybody) if values[0] in own},
         placed=sum(values[-1] is not None for values in everybody) if ranks else 0,
         entrants=len(everybody),
         provisional=is_provisional(tournament),

@@ -23,6 +23,8 @@ urlpatterns = [
     path("tournaments/<str:code>/results/", results.results, name="results"),
     path("tournaments/<str:code>/results.csv", results.csv, name="csv"),
     path("tournaments/<str:code>/projector/", projector.projector, name="projector"),
+    path("api/v1/tournaments/", api.tournaments, name="api_tournaments"),
+    path("api/v1/tournaments/series/<str:code>/", api.series, name="api_series"),
     path("api/v1/tournaments/<str:code>/", api.tournament, name="api_tournament"),
     # Last, since it would take any word for a code.
     path("tournaments/<str:code>/", page.tournament, name="tournament"),

@@ -1,39 +1,69 @@
-"""The standings, a page at a time, as the results page and the API read them."""
+"""The standings, a page at a time, as the results page and the API read them.
+
+`read_standings` loads every entrant, for a feed's many viewers. A page needs only their order.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 from accounts.models import Player
 from stats.leaderboards.queries import PAGE_SIZE
 from tournaments.models import Tournament
-from tournaments.standings import Row, Standings, read_standings
+from tournaments.standings import ORDER, Row, has_places, is_provisional, listed_entrants
+
+_COLUMNS = (
+    *("player", "player__user__username", "player__user__private"),
+    *("wins", "time_ms", "cells", "finished_at", "parts"),
+)
 
 
 def pages_for(total: int) -> int:
     return max(1, -(-total // PAGE_SIZE))
 
 
+def span_of(number: int) -> slice:
+    return slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE)
+
+
 @dataclass(frozen=True)
 class ResultsPage:
     number: int
-    standings: Standings
+    rows: list[Row]
     own: Row | None
-    """The viewer's row with its games, on whichever page it stands."""
-    own_page: int | None
+    """The viewer's row, on whichever page it stands."""
+    entrants: int
+    provisional: bool
 
     @property
     def pages(self) -> int:
-        return pages_for(self.standings.entrants)
+        return pages_for(self.entrants)
+
+
+def _players(tournament: Tournament) -> list[int]:
+    """Every score has a win or an open cell, so entrants without one come last, as they joined."""
+    in_order = listed_entrants().filter(tournament=tournament).order_by(*ORDER)
+    return list(in_order.values_list("player", flat=True))
+
+
+def page_with(tournament: Tournament, player: Player | None) -> int | None:
+    players = _players(tournament) if player else []
+    return pages_for(players.index(player.pk) + 1) if player and player.pk in players else None
 
 
 def read_page(tournament: Tournament, number: int, viewer: Player | None) -> ResultsPage:
-    standings = read_standings(
-        tournament,
-        offset=(number - 1) * PAGE_SIZE,
-        limit=PAGE_SIZE,
-        own=[viewer.pk] if viewer else [],
+    players, ranks = _players(tournament), has_places(tournament)
+    shown = players[span_of(number)]
+    wanted = [*shown, viewer.pk] if viewer and viewer.pk in players else shown
+    stored: Any = tournament.entrants.filter(player__in=wanted).values_list(*_COLUMNS)
+    rows = {}
+    for values in stored:
+        row = Row(None, *values)
+        place = players.index(row.player_id) + 1 if ranks and row.finished_at else None
+        rows[row.player_id] = row._replace(place=place)
+    return ResultsPage(
+        number=number,
+        rows=[rows[player_id] for player_id in shown if player_id in rows],
+        own=rows.get(viewer.pk) if viewer else None,
+        entrants=len(players),
+        provisional=is_provisional(tournament),
     )
-    if viewer is None or viewer.pk not in standings.own:
-        return ResultsPage(number, standings, own=None, own_page=None)
-    parts = tournament.entrants.filter(player=viewer).values_list("parts", flat=True).first()
-    own = standings.own[viewer.pk]._replace(parts=parts or [])
-    return ResultsPage(number, standings, own, pages_for(standings.own_index[viewer.pk] + 1))

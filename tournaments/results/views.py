@@ -10,7 +10,7 @@ from core.ratelimits import allow
 from stats.query_params import page_of
 from stats.view_helpers import account_of, options_of, page
 from tournaments.models import Tournament
-from tournaments.results.paging import read_page
+from tournaments.results.paging import page_with, read_page
 from tournaments.results.spreadsheet import file_name, results_csv
 from tournaments.results.table import line_of
 from tournaments.view_helpers import tournament_for
@@ -39,7 +39,7 @@ def results(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "429.html", status=429)
     # Looked up at the click, since a row moves while the tournament runs.
     if options.get("page", "").lower() == OWN_PAGE:
-        own_page = read_page(found, 1, viewer).own_page
+        own_page = page_with(found, viewer)
         return redirect(_page_url(found, own_page or 1, "me" if own_page else None))
     shown = read_page(found, page_of(options), viewer)
     number, last = shown.number, shown.pages
@@ -49,8 +49,7 @@ def results(request: HttpRequest, code: str) -> HttpResponse:
         "tournament": found,
         "state": found.state,
         "shown": shown,
-        "standings": shown.standings,
-        "lines": [line_of(found, row, viewer) for row in shown.standings.rows],
+        "lines": [line_of(found, row, viewer) for row in shown.rows],
         "previous_url": number > 1 and _page_url(found, number - 1),
         "next_url": number < last and _page_url(found, number + 1),
     }
