@@ -83,7 +83,7 @@ class TournamentForm(forms.Form):
     length = Number(min_value=1, max_value=1_000_000)
     unit = Choice(choices={unit: unit for unit in UNITS}, widget=forms.Select)
     repeat = Choice(
-        choices={"never": "Just once", Repeat.DAILY: "Every day", Repeat.WEEKLY: "Every week"},
+        choices={"never": "Never", **dict(Repeat.choices)},
         required=False,
     )
 
@@ -101,10 +101,10 @@ class TournamentForm(forms.Form):
 
     def _offer_audiences(self, by: Player, wanted: str) -> None:
         self.groups = {str(group.pk): group for group in by.owned_groups.order_by("name")}
-        choices = {Audience.PRIVATE.value: "Anyone who has the link or the code"}
-        choices |= {key: f"The members of {group.name}" for key, group in self.groups.items()}
+        choices = {Audience.PRIVATE.value: "Anyone with the link"}
+        choices |= {key: f"Members of {group.name}" for key, group in self.groups.items()}
         if by.user and by.user.is_staff:
-            choices[Audience.SITE.value] = "Everybody: it is listed site-wide"
+            choices[Audience.SITE.value] = "Everybody, site-wide"
         refused = self.is_bound and self.data.get("audience") not in choices
         self.fields["audience"] = Choice(
             label="Who can enter",
@@ -156,6 +156,7 @@ class TournamentForm(forms.Form):
             **counts,
             starts_at=start[0],
             local_time=start[1],
+            from_now=given["start"] != "at" or start[0] <= timezone.now(),
             minutes=minutes,
             time_zone=given["time_zone"].key,
             repeat=given["repeat"] if given["repeat"] in PERIODS else "",

@@ -1,6 +1,6 @@
 """Making, editing and cancelling a tournament. Refusals are `Refusal`s."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -46,6 +46,8 @@ class Plan:
     repeat: str
     """Empty for one that does not."""
     local_time: time
+    from_now: bool = field(default=False, compare=False)
+    """Whether the start was reckoned from the moment that the form was sent."""
 
 
 def plan_of(tournament: Tournament) -> Plan:
@@ -64,9 +66,9 @@ def plan_of(tournament: Tournament) -> Plan:
 def _follows(tournament: Tournament, plan: Plan) -> bool:
     """A form that is sent twice gives one plan, except that "now" has moved on."""
     stored = plan_of(tournament)
-    return abs(stored.starts_at - plan.starts_at) < REPEAT_WITHIN and plan == replace(
-        stored, starts_at=plan.starts_at, local_time=plan.local_time
-    )
+    if plan.from_now and abs(stored.starts_at - plan.starts_at) < REPEAT_WITHIN:
+        stored = replace(stored, starts_at=plan.starts_at, local_time=plan.local_time)
+    return stored == plan
 
 
 def _store(tournament: Tournament, plan: Plan, by: Player) -> None:

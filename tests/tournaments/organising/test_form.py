@@ -203,6 +203,13 @@ def test_entrants_are_told_only_when_an_edit_moves_the_start(
     assert notices == [(grace.pk, told)]
 
 
+def test_an_edit_can_move_the_start_by_less_than_a_minute(ada, set_clock):
+    set_clock("2027-03-01 12:00:50")
+    made = organise(ada)
+    open_edit(ada, made)(at="2027-03-01T12:06")
+    assert made.starts_at == utc("2027-03-01 12:06")
+
+
 def test_an_edit_that_is_sent_after_the_start_is_refused(ada, set_clock):
     set_clock("2027-03-01 12:00")
     made = organise(ada)
