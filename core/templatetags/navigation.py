@@ -50,7 +50,7 @@ def nav_group(content: str, label: str, key: str) -> SafeString:
     """
     return format_html(
         '<li class="nav-group"><details><summary class="{key}" aria-controls="{key}-links"'
-        '{current}><bdi>{label}</bdi></summary></details>'
+        "{current}><bdi>{label}</bdi></summary></details>"
         '<ul id="{key}-links" aria-label="{label}">{content}</ul></li>',
         key=key,
         label=label,
