@@ -11,7 +11,7 @@ from django.template.defaultfilters import capfirst, pluralize
 from games.engine import Level
 from games.models import Outcome, Standing
 from stats.formatting import clock
-from tournaments.models import Entrant
+from tournaments.models import Entrant, State
 from tournaments.scoring import Part
 from tournaments.standings import own_replay_url
 
@@ -55,6 +55,15 @@ class Progress:
     @property
     def held(self) -> list[Try]:
         return [each for each in self.tries if each.standing == Standing.HELD]
+
+    @property
+    def has_played(self) -> bool:
+        if self.tries or self.entrant.finished_at:
+            return True
+        tournament = self.entrant.tournament
+        # Only Best times has games that neither of those shows: its losses.
+        may_have_lost = not tournament.has_same_boards and tournament.state is not State.UPCOMING
+        return may_have_lost and self.entrant.attempts.exists()
 
     @property
     def board(self) -> int:

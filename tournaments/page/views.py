@@ -52,7 +52,6 @@ def tournament(request: HttpRequest, code: str) -> HttpResponse:
         "progress": progress,
         "standings": standings,
         "table": table,
-        "may_leave": table and entrant and not entrant.attempts.exists(),
         "may_organise": organises,
         "next_tournament": _next_in_series(found),
         "page_config": page_config(found, standings, organises=organises),

@@ -6,6 +6,12 @@ import { plan, refresh, root } from "./page.js";
 import { sameBoards } from "./same-boards.js";
 import { refreshScore } from "./score.js";
 
+const WAITING = {
+  firstClick: false,
+  ownRestart: true,
+  veil: { title: "You’re in", text: "The board opens here by itself." },
+};
+
 const element = root.querySelector(".table");
 const table = tableOf(element);
 const part = (name) => element.querySelector(`[data-part="${name}"]`);
@@ -17,34 +23,33 @@ const status = () => element.dataset.status;
 const isBusy = () => status() === "joining" || status() === "playing";
 const isEarly = () => root.dataset.state === "upcoming";
 
+/** Leave the table ready for a level, with the `start` options and the config that it needs. */
+function offer(level, options, changes) {
+  const start = { mode: plan.mode, tournament: plan.code, ...options };
+  table.configure({ ...plan.levels[level].size, start, ...changes, ...(isEarly() && WAITING) });
+}
+
 const format = (plan.mode === "same-boards" ? sameBoards : bestTimes)({
-  ...{ root, table, plan, config, listen, status, isBusy, isEarly },
-  /** Leave the table ready for a level, with the `start` options and the config that it needs. */
-  offer(level, options, changes) {
-    const start = { mode: plan.mode, tournament: plan.code, ...options };
-    const waiting = isEarly() && {
-      firstClick: false,
-      ownRestart: true,
-      veil: { title: "You’re in", text: "The board opens here at the start. No need to reload." },
-    };
-    table.configure({ ...plan.levels[level].size, start, ...changes, ...waiting });
-  },
-});
+  root, table, plan, config, listen, status, isBusy, isEarly, offer });
 
 // Before the start the veil has the countdown, which focus mode would otherwise hide.
 part("veilTitle").after(root.querySelector(".tournament-clock").cloneNode(true));
 let wasEarly = isEarly();
+// Whether the score is out of date, and left to a result that has yet to arrive.
+let awaitsScore = false;
 
 function followTable() {
   root.toggleAttribute("data-playing", isBusy());
   part("restart").lastChild.textContent = format.restartLabel();
+  if (awaitsScore) refreshScore();
+  awaitsScore = false;
 }
 
 const observer = new MutationObserver(followTable);
 observer.observe(element, { attributeFilter: ["data-status"] });
 
 function retire() {
-  const hadFocus = element.contains(document.activeElement) || document.activeElement === document.body;
+  const hadFocus = document.activeElement.matches("body, main, .table, .table *");
   observer.disconnect();
   lifetime.abort();
   table.destroy();
@@ -53,7 +58,9 @@ function retire() {
   root.classList.remove("with-table");
   root.removeAttribute("data-playing");
   document.documentElement.classList.remove("focus-page");
-  if (hadFocus) document.getElementById("main").focus();
+  if (!hadFocus) return;
+  document.getElementById("main").focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 listen("tournament:state", () => {
@@ -79,6 +86,7 @@ listen("table:end", ({ detail }) => {
 listen("table:snapshot", () => root.toggleAttribute("data-played", true));
 
 listen("table:result", () => {
+  awaitsScore = false;
   const verdict = element.querySelector("[data-verdict]")?.textContent;
   // After a loss of Best times the message line has the explanation.
   if (!verdict || (status() !== "won" && table.game.end.mines)) return;
@@ -91,7 +99,9 @@ listen("table:result", () => {
 listen("tournament:stale", (event) => {
   if (!table.game?.end) return;
   event.preventDefault();
-  table.showResult();
+  // One that is slow to come is not asked for twice.
+  awaitsScore = !part("result").hasChildNodes();
+  if (!awaitsScore) table.showResult();
 });
 
 // The table is ready again and has said why. The page may be behind in other ways too.

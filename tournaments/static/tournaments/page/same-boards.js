@@ -2,19 +2,39 @@
 
 import { shownScore } from "./score.js";
 
-// A key that is pressed twice for Next board must not start that board's clock.
 const SECOND_PRESS_MS = 500;
 const ALL_PLAYED = {
   title: "All played",
   text: "That was your last board. Your place can change until the close.",
 };
 
+/**
+ * Return a function that has the key just pressed ignored for a moment. Pressed twice, Next board's
+ * would start that board's clock, and Start's would dig. second-click.js does this for pointers.
+ */
+function secondPressGuard() {
+  let [last, guarded, until] = [null, null, 0];
+  function onPress(event) {
+    last = event.key;
+    if (!last || last !== guarded || !(event.repeat || performance.now() < until)) {
+      guarded = null;
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, onPress, true);
+  return () => {
+    [guarded, until] = [last, performance.now() + SECOND_PRESS_MS];
+  };
+}
+
 export function sameBoards({ root, table, plan, listen, status, isBusy, isEarly, offer }) {
   const { boards } = plan;
   // The first board that has not ended. It may be behind, and then the server refuses a start.
   let next = Number(shownScore().board);
   let onTable = next;
-  let [keyAt, offeredAt] = [0, Number.NEGATIVE_INFINITY];
+  const ignoreSecondPress = secondPressGuard();
 
   const isAllPlayed = () => next > boards.length;
 
@@ -37,13 +57,14 @@ export function sameBoards({ root, table, plan, listen, status, isBusy, isEarly,
 
   function goOn() {
     offerNext();
-    offeredAt = performance.now();
+    ignoreSecondPress();
     root.querySelector("[data-part=veilButton]").focus({ preventScroll: true });
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
   }
 
   function start() {
-    if (isEarly() || (keyAt > offeredAt && keyAt - offeredAt < SECOND_PRESS_MS)) return;
+    if (isEarly()) return;
+    ignoreSecondPress();
     table.start({ mode: plan.mode, tournament: plan.code, board: next });
     table.board.focus();
   }
@@ -60,11 +81,6 @@ export function sameBoards({ root, table, plan, listen, status, isBusy, isEarly,
     next = Math.max(next, Number(shownScore().board) || 0);
     if (status() === "ready" && onTable !== next) offerNext();
   });
-
-  const note = ({ type }) => {
-    keyAt = type === "keydown" ? performance.now() : 0;
-  };
-  for (const type of ["keydown", "pointerdown"]) addEventListener(type, note, true);
 
   return {
     offer: offerNext,
