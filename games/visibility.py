@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import reduce
+from operator import or_
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
@@ -67,6 +70,11 @@ def seat_of(viewer: Player | None, game: Game) -> int | None:
 def layout_is_released(game: Game) -> bool:
     """Say whether those who may see the field may see the mines. It is the same for all of them."""
     return not game.running and not game.rules.keeps_secret(game)
+
+
+def perhaps_secret(player: Player) -> Q:
+    """Match those of a player's games that their mode may be keeping secret."""
+    return reduce(or_, (mode.may_be_secret(player) for mode in MODES.values()))
 
 
 def daily_is_secret(daily: DailyBoard, viewer: Player | None) -> bool:

@@ -3,7 +3,7 @@
 from accounts import hooks
 from accounts.models import Player
 from games.models import Game
-from games.visibility import layout_is_released, secret_dailies
+from games.visibility import layout_is_released, perhaps_secret, secret_dailies
 from moderation.models import Act, Check
 
 
@@ -13,6 +13,7 @@ def export_moderation(player: Player, reader: Player | None = None) -> dict[str,
     A `reader` other than the player gets nothing about a game that is a secret from them.
     """
     checks = Check.objects.filter(game__player=player, checked_at__isnull=False)
+    checks = checks.exclude(game__in=_unreleased_games(player))  # Their figures give the 3BV.
     appeals = player.cases.filter(appealed_at__isnull=False)
     # The reason for letting a report drop is a note among moderators, and may name its author.
     decisions = player.audit_records.exclude(act=Act.CLEAR).order_by("at")
@@ -29,6 +30,11 @@ def export_moderation(player: Player, reader: Player | None = None) -> dict[str,
         "notices": list(notices.values("made_at", "text")),
         "fair_play_checks": list(checks.values("game", "checked_at", "findings", "figures")),
     }
+
+
+def _unreleased_games(player: Player) -> list[Game]:
+    doubtful = player.games.filter(perhaps_secret(player))
+    return [game for game in doubtful if not layout_is_released(game)]
 
 
 def _secret_games(player: Player, reader: Player) -> list[Game]:

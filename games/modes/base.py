@@ -140,7 +140,7 @@ class Mode:
         return False
 
     def may_be_secret(self, player: Player) -> Q:
-        """Match at least those of a player's games that `keeps_secret`, for a sort to skip."""
+        """Match at least those of a player's games that `keeps_secret`, to ask about only those."""
         return Q()
 
     def no_longer_hidden(self, games: Sequence[Game]) -> set[UUID]:

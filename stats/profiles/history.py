@@ -1,8 +1,6 @@
 """A player's finished games, as one viewer may see them."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -13,7 +11,7 @@ from games import days
 from games.models import CUSTOM, DailyBoard, Game, Outcome, Style
 from games.modes import MODES, private_modes
 from games.modes.practice import Practice
-from games.visibility import Sight, sights
+from games.visibility import Sight, perhaps_secret, sights
 from replays.figures import Figures, figures_of
 from stats.leaderboards.filters import no_flags_of
 from stats.profiles.sorting import Sort
@@ -142,8 +140,7 @@ def _hidden_among(
 ) -> set[UUID]:
     """Ask `sight` about the games of open Dailies, those that a mode may hide, and one more."""
     dailies = DailyBoard.objects.filter(date__gte=days.today() - days.ONE_DAY)
-    by_modes = (mode.may_be_secret(player) for mode in MODES.values())
-    doubtful = list(games.filter(reduce(or_, by_modes, Q(daily__in=dailies) | Q(pk=also))))
+    doubtful = list(games.filter(Q(daily__in=dailies) | perhaps_secret(player) | Q(pk=also)))
     # `sights` is for finished games. Any other has nothing to show yet.
     seen = sights(viewer, [game for game in doubtful if not game.running])
     return {game.pk for game in doubtful} - {game.pk for game, s in seen if s is Sight.EVERYTHING}
