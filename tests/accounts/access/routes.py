@@ -9,15 +9,19 @@ from django.utils.regex_helper import normalize
 SAMPLES = ("1", "a", "0123456789ab", "12345678-1234-4234-8234-123456789abc")
 
 
-def routes(patterns, regex="", namespace=""):
+def routes(patterns):
     """Yield each route's name, or else its pattern, with a path that it matches."""
+    return ((name, path_matching(regex)) for name, regex in patterns_of(patterns))
+
+
+def patterns_of(patterns, regex="", namespace=""):
     for each in patterns:
         whole = regex + each.pattern.regex.pattern.removeprefix("^")
         if isinstance(each, URLResolver):
             inner = f"{namespace}{each.namespace}:" if each.namespace else namespace
-            yield from routes(each.url_patterns, whole, inner)
+            yield from patterns_of(each.url_patterns, whole, inner)
         else:
-            yield (namespace + each.name if each.name else whole), path_matching(whole)
+            yield (namespace + each.name if each.name else whole), whole
 
 
 def path_matching(regex):

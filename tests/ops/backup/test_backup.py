@@ -1,7 +1,7 @@
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import date, time
 from zipfile import ZipFile
 
 import pytest
@@ -16,6 +16,8 @@ from tests.branding.support import brand, picture
 from tests.games import support as games
 from tests.ops.installation import NO_POSTGRES
 from tests.replays.imports.support import evf
+from tests.tournaments import support as cups
+from tournaments.models import Series
 
 # Every value of every row, as today's models read it: independent of the backup's own code.
 DESCRIBE = """
@@ -36,11 +38,19 @@ page, logo = Client().get("/about/").text, Client().get(current_branding().logo_
 shown = ("Zoë’s club", "accent.css", "Room 4", "Finals", "<em>Us</em>")
 print(all(each in page for each in shown), logo[1:4])
 """
+STANDINGS = """
+from tournaments.models import Tournament
+from tournaments.scoring import rebuild
+from tournaments.standings import read_standings
+cups = Tournament.objects.order_by("pk")
+rows = [(cup, row) for cup in cups for row in read_standings(cup).rows]
+print([(row.name, row.place, rebuild(cup), cup.keeps_secret) for cup, row in rows])
+"""
 
 
 @pytest.fixture
 def source(install, database_url, transactional_db, _shared_site):
-    """A branded site on the test database, with a won, a lost, a running and an imported game."""
+    """A branded site on the test database, with games of each kind and two tournaments."""
     _shared_site.stop()  # A restore refuses while any site uses the database.
     ada, grace = games.make_player("Ada"), games.make_player("Gråce")
     ada.preferences = {"note": 'a "quoted"\nline ✓'}
@@ -49,6 +59,13 @@ def source(install, database_url, transactional_db, _shared_site):
     games.lose(games.start(grace))
     games.start(grace, level="hard")
     import_replay(data=evf(), by=ada)
+    series = Series.objects.create(
+        repeat="weekly", local_time=time(18, 30), minutes=60, stopped=True
+    )
+    over = cups.make_tournament(name="Zoë’s cup", organiser=ada, series=series)
+    cups.win_in(over, grace)
+    cups.close(over)
+    cups.win_in(cups.make_tournament("same-boards", audience="private", organiser=grace), ada)
     brand(
         **{"name": "Zoë’s club", "logo": picture(), "accent": "#000080", "contact": "Room 4"},
         **{"announcement": "Finals", "first_day": date(2020, 1, 1), "last_day": date(2999, 1, 1)},
@@ -73,7 +90,12 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     source, install, outside_database, tmp_path
 ):
     original = source.python(DESCRIBE)
-    for rows in ("games.Game 4 ", "branding.Branding 1 ", "branding.LogoFile 6 "):
+    for rows in (
+        "games.Game 6 ",
+        "tournaments.Attempt 2 ",
+        "branding.Branding 1 ",
+        "branding.LogoFile 6 ",
+    ):
         assert rows in original
     route = [
         install("sqlite", env=NO_POSTGRES),
@@ -87,6 +109,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     assert there.python(DESCRIBE) == original
     assert there.python(SHOWN) == "True b'PNG'"
+    assert there.python(STANDINGS) == "[('Gråce', 1, 0, False), ('Ada', 1, 0, True)]"
     assert (there.data / "secret-key").read_text() == (source.data / "secret-key").read_text()
     there.add_user("Newcomer")  # Its id must follow the restored ones.
     assert there.users() == ["Ada", "Gråce", "Newcomer"]
@@ -109,7 +132,7 @@ def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
     (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
     assert "--replace" in source.refusal("restore", backup)
     assert "is damaged" in source.refusal("restore", "--replace", cut)
-    assert "3 of its 4" in source.refusal("restore", "--replace", rewritten(backup, lose_a_row))
+    assert "5 of its 6" in source.refusal("restore", "--replace", rewritten(backup, lose_a_row))
     assert "newer" in source.refusal("restore", "--replace", rewritten(backup, from_the_future))
     assert source.python(DESCRIBE) == before
 
