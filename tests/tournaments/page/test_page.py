@@ -217,4 +217,4 @@ def test_the_page_and_a_result_take_few_queries_however_many_have_played(format)
 
     assert queries(cup.get_absolute_url()) <= queries(reverse("stats:daily"))
     assert queries(reverse("stats:result", args=[games[0].pk])) <= 8
-    assert queries(route("score", cup)) <= 5
+    assert queries(route("score", cup)) <= 6

@@ -40,7 +40,6 @@ function draw() {
   if (own) {
     const row = rows.querySelector(`tr[data-player="${own.player_id}"]`) ?? addOwnRow();
     row.classList.add("me");
-    row.querySelector(".report-row")?.remove();
     if (wasOnOwnRow) row.querySelector("th a").focus({ preventScroll: true });
   }
   rows.scrollTop = scrollTop;
