@@ -13,7 +13,7 @@ from tests.tournaments.support import end_window, enter, make_tournament
 from tournaments.models import Entrant
 
 NAMES = ["Ada", "Bob", "W" * 20, "محمد عبد الرحمن", *(f"Pupil {n}" for n in range(26))]
-CUT_OFF = """() => [...document.querySelectorAll("#wall, [data-fit], .wall-stage, #join")]
+CUT_OFF = """() => [...document.querySelectorAll("#wall, [data-fit], #join, #podium")]
   .filter((box) => box.scrollWidth > box.clientWidth
     || box.getBoundingClientRect().bottom > innerHeight)
   .map((box) => box.textContent.trim())"""
@@ -26,6 +26,7 @@ def test_the_projector_follows_the_leader_and_then_the_podium(new_page, site):
     tournament = make_tournament(name="W" * 60, style="no-guess")
     ada, bob, *_ = enter(tournament, *NAMES)
     page = new_page(network_errors=True, viewport={"width": 1024, "height": 768})
+    page.add_init_script("navigator.wakeLock.request = async (kind) => { window.awake = kind; }")
     page.goto(f"/tournaments/{tournament.code}/projector/")
     watch_for_reload(page)
     status, leader = page.locator("#link-status"), page.locator("#leader")
@@ -43,6 +44,7 @@ def test_the_projector_follows_the_leader_and_then_the_podium(new_page, site):
     expect(veil).to_contain_text("A live board shows here")
     press(page, "Full screen")
     expect(button(page, "Leave full screen")).to_be_attached()
+    assert page.evaluate("window.awake") == "screen"
     page.evaluate(NOTE_SLIDES)
 
     with playing(site, bob) as bobs, playing(site, ada) as adas:
@@ -60,6 +62,8 @@ def test_the_projector_follows_the_leader_and_then_the_podium(new_page, site):
         bobs.start(**start)
         expect(leader).to_have_attribute("data-game", str(bobs.stored.pk))
 
+        page.emulate_media(reduced_motion="reduce")
+        expect(page.locator("#standings li").first).to_have_css("transition-duration", "0s")
         set_private(user=bob.user, private=True)
         Entrant.objects.filter(wins=0).update(wins=1, time_ms=999_000, finished_at=timezone.now())
         drop_the_connection()
@@ -67,9 +71,9 @@ def test_the_projector_follows_the_leader_and_then_the_podium(new_page, site):
         wait_until(lambda: view_of(page) == adas.view)
     assert page.evaluate(CUT_OFF) == []
     assert_accessible(page)
-    expect(page.locator("#count")).to_contain_text("30 players · page 2 of")
+    expect(names.nth(3)).to_contain_text("Pupil")  # A page has turned.
     assert names.all_text_contents()[:3] == ["Bob", "Ada", "W" * 20]
-    expect(names.nth(3)).to_contain_text("Pupil")
+    expect(page.locator("#count")).to_contain_text("30 players · page")
 
     end_window(tournament)
     podium = page.locator("#podium li bdi")

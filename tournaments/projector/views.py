@@ -1,6 +1,7 @@
+from urllib.parse import urlsplit
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from core.addresses import reaches_only_this_machine
 from core.qr_codes import qr_code
@@ -17,8 +18,7 @@ def projector(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "tournament": tournament,
         "qr_code": qr_code(link),
-        # The code follows it, in larger type.
-        "address": absolute_url(request, reverse("tournaments:list")).partition("://")[2],
+        "host": urlsplit(link).netloc,
         "local_only": reaches_only_this_machine(link),
         "first_messages": wall_messages(tournament)[0],
     }

@@ -46,7 +46,7 @@ def test_anyone_with_the_code_gets_the_public_address_and_no_site_header(client,
     tournament = make_tournament(audience="private", name="</script><b>")
     page = client.get(f"/tournaments/{tournament.spaced_code.lower()}/projector/").text
     assert qr_code(f"https://mines.example/tournaments/{tournament.code}/").path in page
-    assert ">mines.example/tournaments/<" in page
+    assert ">mines.example<wbr>/tournaments/<" in page
     assert tournament.spaced_code in page
     for absent in ("No phone can reach", "site-menu", "site-foot", "</script><b>"):
         assert absent not in page
@@ -120,7 +120,7 @@ def test_same_boards_names_no_game_even_to_staff(admin_client):
     assert [game for game in games if str(game.pk) in page] == []
     assert feeds.wall_messages(tournament)[1] == Choice()
     cleared, lost = told(tournament)["rows"]["rows"]
-    assert (cleared["wins"], cleared["score"]) == ("1/2", "30.000")
+    assert (cleared["wins"], cleared["score"]) == ("1/2", "0:30.000")
     assert (lost["wins"], lost["score"]) == ("0/2", f"{bob.tournament_entries.get().cells} cells")
 
 
@@ -167,8 +167,7 @@ async def test_only_a_start_that_would_be_shown_causes_a_refresh():
 
     async def read_while_the_leader_starts(*_):
         if not socket.show.called:
-            broadcast.publish(prompts.starts_topic(1), {"player": 7})
-            await asyncio.sleep(0)
+            broadcast.publish_on_loop(prompts.starts_topic(1), {"player": 7})
         return reading
 
     with mock.patch.object(pools.feeds, "run", read_while_the_leader_starts):

@@ -51,7 +51,9 @@ function showHtml({ type, html }) {
 
 const SHOW = {
   tournament({ state, format, starts_at, ends_at }) {
+    const isNew = state !== wall.dataset.state;
     Object.assign(wall.dataset, { state, format });
+    if (isNew) standings.rewind();
     wall.querySelector("count-down").dataset.until = state === "upcoming" ? starts_at : ends_at;
     part("clock-label").textContent = CLOCK_LABELS[state];
     const isOpen = state === "upcoming" || state === "running";
@@ -68,19 +70,21 @@ const SHOW = {
 };
 
 /** This viewer may no longer see it. That can change, by a sign-in or an invitation. */
-function shutOut(reason) {
+function shutOut(reason, askAgain = true) {
   socket.close();
   wall.dataset.state = "shut";
   leader.show({ game: null });
   showLink(reason);
-  setTimeout(listen, ASK_AGAIN_MS);
+  if (askAgain) setTimeout(listen, ASK_AGAIN_MS);
 }
 
 function onMessage(message) {
   const { type, code } = message;
   if (type === "pong") setServerTime(message.now);
   if (type === "delayed") showLink("The site is slow to answer.");
-  if (type === "error" && (code === "forbidden" || code === "not_found")) shutOut(message.message);
+  if (code === "forbidden") shutOut(message.message);
+  // Asking again would count as guessing codes, against everybody at this address.
+  if (code === "not_found") shutOut(message.message, false);
   // It comes first after every connection and delay. A pong proves nothing of the standings.
   if (type === "tournament") showLink(null);
   SHOW[type]?.(message);

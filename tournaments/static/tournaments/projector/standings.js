@@ -8,7 +8,7 @@ const LEADERS_KEPT = 3;
 // In the wall's own ems. A few rows are drawn larger, up to the tallest.
 const SHORTEST_ROW = 1.75;
 const TALLEST_ROW = 3;
-const NARROWEST_COLUMN = { names: 11, scores: 17 };
+const NARROWEST_COLUMN = { names: 11, scores: 19 };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** `onPage` gets the page that shows, from 1, and how many there are. */
@@ -78,5 +78,11 @@ export function createStandings(section, onPage) {
     page += 1;
     layOut();
   }, TURN_MS);
-  return { show };
+
+  function rewind() {
+    page = 0;
+    layOut();
+  }
+
+  return { show, rewind };
 }
