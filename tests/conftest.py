@@ -1,5 +1,7 @@
 """Every run gets a throwaway PostgreSQL, or SQLite with BEACONFIELD_TEST_DATABASE=sqlite."""
 
+import gc
+
 import hypothesis
 import pytest
 from django.core.cache import cache
@@ -53,6 +55,10 @@ def pytest_itemcollected(item):
 def pytest_collection_modifyitems(items):
     # Playwright keeps an event loop running in this thread, which async tests cannot share.
     items.sort(key=lambda item: "chromium" in item.fixturenames)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the tests live for the whole run.
 
 
 @pytest.fixture(autouse=True)

@@ -1,19 +1,19 @@
 """The test database, on a private server that starts when a test first needs it."""
 
-import contextlib
 from urllib.parse import quote
 
 import pytest
 from django.conf import settings
-from django.core.management import CommandError
-from django.db import OperationalError, connection
+from django.db import connection
 from django.test import TransactionTestCase
 from django.test.utils import setup_databases
 
 from ops.launcher import schema
 from ops.launcher.postgres import Postgres
 
-__all__ = ["_patient_flush", "database_server", "database_url", "django_db_setup"]
+from .flush import Flusher
+
+__all__ = ["database_server", "database_url", "django_db_setup"]
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +33,10 @@ def django_db_setup(django_test_environment, django_db_blocker, database_server)
     # Nothing to tear down: the whole data directory is thrown away.
     with django_db_blocker.unblock():
         setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+        flusher = Flusher()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda test: flusher.flush())
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -42,20 +46,3 @@ def database_url(django_db_setup, database_server):
     if database_server is None:
         return f"sqlite:///{quote(name)}"
     return database_server.url.replace("/postgres?", f"/{name}?")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _patient_flush():
-    """Emptying the tables can deadlock with a shared site that is still tidying up."""
-    flush = TransactionTestCase._fixture_teardown
-
-    def flush_until_done(self):
-        for _ in range(5):
-            with contextlib.suppress(CommandError, OperationalError):
-                return flush(self)
-            connection.close()
-        return flush(self)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(TransactionTestCase, "_fixture_teardown", flush_until_done)
-        yield

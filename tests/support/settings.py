@@ -1,11 +1,13 @@
 """The site's settings for a test run, and for the servers that tests start."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
 if "BEACONFIELD_TEST_SERVER" not in os.environ:
+    gc.set_threshold(20_000)  # At Python's 700, a tenth of pytest's time goes to collecting.
     # Whatever the shell has set, a test run never touches a real site's data.
     kept = ("BEACONFIELD_TEST_", "BEACONFIELD_POSTGRES_BIN", "BEACONFIELD_CHROMIUM")
     for name in list(os.environ):
