@@ -5,8 +5,6 @@ import subprocess
 from typing import Any
 from urllib.parse import quote
 
-import redis
-
 from ops.launcher.daemon import Daemon
 from ops.launcher.errors import LaunchError
 
@@ -23,6 +21,8 @@ class Redis(Daemon):
         return f"unix://{quote(str(self.sockets))}/redis"
 
     def answers(self) -> bool:
+        import redis  # It takes a tenth of a second, and a site with one worker has no Redis.
+
         try:
             with redis.Redis.from_url(self.url, socket_timeout=5) as client:
                 return bool(client.ping())
