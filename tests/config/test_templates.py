@@ -12,6 +12,8 @@ from django.urls import URLResolver, get_resolver
 from stats.templatetags.stats import profile_url
 from tests.games.support import make_player
 
+pytestmark = pytest.mark.either_database
+
 LONGEST_LINE = 120
 ROOT = settings.BASE_DIR / "templates"
 PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in ROOT.rglob("*.html")}

@@ -74,6 +74,7 @@ def test_postgresql_restarts(site, database_server, how):
             connection.close()
 
 
+@pytest.mark.either_database
 def test_redis_restarts(make_site, redis_server):
     one, two = make_site(redis=redis_server), make_site(redis=redis_server)
     ada = make_player("ada")

@@ -73,6 +73,7 @@ def test_frozen_helpers_are_reported_and_replaced(make_site):
     assert "does not answer" in site.log
 
 
+@pytest.mark.either_database
 def test_a_frozen_worker_is_replaced(make_site):
     site = make_site()
     [worker] = site.worker_pids()
@@ -82,6 +83,7 @@ def test_a_frozen_worker_is_replaced(make_site):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process with its parent")
+@pytest.mark.either_database
 def test_a_frozen_helper_does_not_outlive_a_killed_worker(make_site):
     site = make_site()
     [worker], [helper] = site.worker_pids(), site.helper_pids("games")

@@ -41,6 +41,7 @@ def slow_start(site, database_url):
         yield tab, blocker
 
 
+@pytest.mark.either_database
 def test_many_tabs_with_huge_boards_do_not_come_before_another_players_one(make_site):
     site, hog = make_site(), make_player("hog")
     with ExitStack() as stack:
@@ -88,6 +89,7 @@ def test_huge_frames_behind_a_slow_start_are_not_kept(site, slow_start):
     assert worker_memory_mb(site) - before < 30
 
 
+@pytest.mark.either_database
 def test_a_client_that_never_reads_is_dropped(site):
     ada = make_player("ada")
     game = start(ada, "." * 50 + ("\n" + "*." * 25) * 49)
@@ -112,6 +114,7 @@ def test_a_client_that_never_reads_is_dropped(site):
         deaf.close()
 
 
+@pytest.mark.either_database
 def test_a_visitor_has_only_so_many_sockets_and_gets_closed_ones_back(site):
     cookies = guest_cookies()
 
@@ -136,6 +139,7 @@ def test_a_visitor_has_only_so_many_sockets_and_gets_closed_ones_back(site):
         wait_until(lambda: another(cookies)["type"] == "pong")
 
 
+@pytest.mark.either_database
 def test_more_tabs_do_not_buy_more_messages(site):
     cookies = guest_cookies()
     with ExitStack() as stack:
@@ -160,6 +164,7 @@ def test_a_long_log_reaches_the_worker_folded(transactional_db):
     assert (later.news, later.play) == ([MARKS[0]], None)
 
 
+@pytest.mark.either_database
 def test_tries_from_deep_in_a_long_game_are_limited(site):
     ada = make_player("ada")
     source = end(start(ada, SMALL), [*MARKS * LONG_HEAD_START, Entry(Kind.RESIGN, at=2)])

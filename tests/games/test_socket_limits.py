@@ -15,6 +15,8 @@ from games.models import Game
 from games.modes import MODES
 from tests.games.support import SMALL, Client, guest_cookies, make_player, playing, start
 
+pytestmark = pytest.mark.either_database
+
 PROTOCOL = Path(__file__).parents[2] / "docs" / "protocol.md"
 
 

@@ -1,7 +1,11 @@
+import fcntl
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+from ops.launcher.data import SQLITE_FILE
 from ops.launcher.postgres import Postgres
 from ops.launcher.redis import Redis
 from tests.support.server import PROJECT, Site
@@ -27,6 +31,12 @@ class Installation(Site):
         self.program = command or [sys.executable, "-m", "config"]
         variables = clean_environment() | {"BEACONFIELD_DATA": str(data)} | (env or {})
         super().__init__(env=variables, command=self.program, **options)
+
+    def migrated(self):
+        """Give it a ready SQLite database, for a test that is not about the first start."""
+        self.data.mkdir(mode=0o700, parents=True)
+        shutil.copy(_migrated_sqlite(), self.data)
+        return self
 
     def run(self, *arguments, env=None):
         return subprocess.run(
@@ -71,3 +81,16 @@ class Installation(Site):
         if self.data.is_dir():
             for server in self.private_servers():
                 server.stop()
+
+
+def _migrated_sqlite():
+    """The first test to ask has the real command make it, for the whole run."""
+    folder = Path(os.environ["BEACONFIELD_TEST_RUN_FOLDER"])
+    template = folder / "migrated"
+    with (folder / "migrated.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not template.exists():
+            draft = Installation(folder / "migrating", env=NO_POSTGRES, log=folder / "migrated.log")
+            draft.output("migrate")
+            draft.data.rename(template)
+    return template / SQLITE_FILE

@@ -102,7 +102,7 @@ def test_the_log_hides_a_password_in_any_form_that_is_read(url):
 
 
 def test_a_mail_password_works_or_gets_advice(install):
-    site = install(env=NO_POSTGRES | {"BEACONFIELD_URL": "http://mines.example.org"})
+    site = install(env=NO_POSTGRES | {"BEACONFIELD_URL": "http://mines.example.org"}).migrated()
     mail = {"BEACONFIELD_SMTP_URL": "smtp://ada:25/hunter2@mail.example.org"}
     refusal = site.refusal("check", env=mail)
     assert "BEACONFIELD_SMTP_URL" in refusal

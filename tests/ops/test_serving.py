@@ -110,6 +110,7 @@ def test_workers_share_a_port_and_their_metrics_and_a_dead_one_is_replaced(insta
     assert site.private_servers() == []
 
 
+@pytest.mark.either_database
 def test_pages_are_served_while_redis_is_away(make_site, redis_server):
     site = make_site(redis=redis_server)
     redis_server.stop(signal.SIGKILL)
@@ -180,6 +181,7 @@ def test_a_stop_lets_a_request_finish(make_site, admin_user, database_url):
     assert answers[0].status == 200
 
 
+@pytest.mark.either_database
 def test_behind_a_trusted_proxy_the_site_is_https_and_knows_its_client(make_site):
     env = {"BEACONFIELD_TRUSTED_PROXIES": "127.0.0.1", "BEACONFIELD_LOG_LEVEL": "info"}
     site = make_site(env=PUBLIC | env)

@@ -4,9 +4,13 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from games.engine.log import Entry, Kind
 from replays.views.replay import LONG_LOG, LONG_REPLAYS_A_MINUTE
 from tests.games.support import SMALL, end, lose, make_player, start, win
+
+pytestmark = pytest.mark.either_database
 
 
 def test_a_long_games_page_and_file_share_a_low_limit(client, db):

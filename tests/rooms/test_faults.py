@@ -83,6 +83,7 @@ def test_a_race_and_a_coop_game_span_two_workers(make_site, redis_server):
     assert all(share.opened for share in room.rounds.get().entrants.all())
 
 
+@pytest.mark.either_database
 def test_a_race_goes_on_while_redis_is_dead(make_site, redis_server):
     here, there = make_site(redis=redis_server), make_site(redis=redis_server)
     ada, bob = make_players("ada", "bob")

@@ -18,6 +18,7 @@ if "BEACONFIELD_TEST_SERVER" not in os.environ:
 
     data = os.environ["BEACONFIELD_DATA"] = tempfile.mkdtemp(prefix="beaconfield-test-")
     atexit.register(shutil.rmtree, data, ignore_errors=True)
+    os.environ.setdefault("BEACONFIELD_TEST_RUN_FOLDER", data)  # xdist's workers inherit it.
     os.environ["BEACONFIELD_SECRET_KEY"] = "only for tests"
     # Tests win at a machine's speed, knowing the layout. Those of the check turn it on.
     os.environ["BEACONFIELD_FAIR_PLAY"] = "off"

@@ -164,6 +164,7 @@ def test_every_socket_asks_who_is_there():
     )
 
 
+@pytest.mark.either_database
 def test_a_real_site_shuts_every_socket_to_a_stranger_and_keeps_its_probes(make_site, ana):
     site = make_site(env={"BEACONFIELD_MEMBERS_ONLY": "on", "BEACONFIELD_METRICS_TOKEN": TOKEN})
     paths = [path for _, path in routes(websocket_urlpatterns)]

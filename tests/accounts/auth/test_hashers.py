@@ -11,6 +11,8 @@ from core.offload import pools
 from tests.accounts.support import NEW_PASSWORD, PASSWORD, sign_in, sign_up, twice
 from tests.ops.installation import NO_POSTGRES, Installation
 
+pytestmark = pytest.mark.either_database
+
 OWASP = "argon2$argon2id$v=19$m=19456,t=2,p=1$"
 
 
@@ -44,7 +46,7 @@ def test_an_old_hash_signs_in_and_is_replaced_without_signing_other_devices_out(
 
 @pytest.mark.slow
 def test_a_running_site_hashes_in_one_helper_below_the_priority_of_pages(tmp_path):
-    site = Installation(tmp_path / "data", env=NO_POSTGRES, log=tmp_path / "log")
+    site = Installation(tmp_path / "data", env=NO_POSTGRES, log=tmp_path / "log").migrated()
     try:
         token = "t" * 32
         form = f"csrfmiddlewaretoken={token}&login=Ana&password=wrong".encode()

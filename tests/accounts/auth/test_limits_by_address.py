@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from accounts.preferences import views
 from core.codes import MISSES_A_MINUTE
 from tests.accounts.support import sign_in
@@ -27,6 +29,7 @@ def test_sign_ins_are_counted_by_network(client, db, settings):
     assert [answer.status_code for answer in answers] == [200, 429, 200]
 
 
+@pytest.mark.either_database
 def test_wrong_room_codes_bar_the_network_on_sockets_and_pages(make_site):
     env = {"BEACONFIELD_TRUSTED_PROXIES": "127.0.0.1", "BEACONFIELD_LOG_LEVEL": "info"}
     site = make_site(env=env)

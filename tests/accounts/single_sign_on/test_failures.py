@@ -17,7 +17,7 @@ from core.offload import pools
 from tests.accounts.single_sign_on.support import CALLBACK, START, asked_of_provider
 from tests.accounts.support import text, visitor
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.either_database]
 
 DISCOVERY, TOKEN = "/.well-known/openid-configuration", "/oauth2/token"
 

@@ -189,6 +189,7 @@ async def test_work_that_nobody_wants_any_more_leaves_the_queue(pool):
     await running
 
 
+@pytest.mark.either_database
 def test_helpers_end_with_their_worker(make_site):
     site = make_site()
     [worker], helpers = site.worker_pids(), site.helper_pids()

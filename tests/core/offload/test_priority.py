@@ -28,6 +28,7 @@ def niceness_of_session(pid):
     return int(Path(f"/proc/{pid}/autogroup").read_text().split()[-1])
 
 
+@pytest.mark.either_database
 def test_a_worker_runs_ahead_where_it_may_and_takes_no_other_process_along(site):
     own = os.nice(0)
     expected = -10 if own == 0 and may_raise_priority() else own
@@ -83,6 +84,7 @@ else:
     assert python(code) == f"{max(os.nice(0), 0)} 0"
 
 
+@pytest.mark.either_database
 def test_killing_a_site_leaves_its_worker_no_time_to_close_sockets(make_site):
     """The tests of crashes rely on it, though the worker has left the launcher's process group."""
     site = make_site()

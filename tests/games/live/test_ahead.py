@@ -73,6 +73,7 @@ def test_a_racer_is_sent_them_too(site, transactional_db):
         assert racer.join(game)["ahead"] == [list(cell) for cell in due]
 
 
+@pytest.mark.either_database
 def test_a_site_can_turn_it_off(make_site, game):
     site = make_site(env={"BEACONFIELD_SEND_AHEAD": " Off "})
     with playing(site, game.player, ahead=True) as tab:

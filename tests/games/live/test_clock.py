@@ -86,6 +86,7 @@ def test_closing_the_tab_that_started_a_game_stops_its_clock(site):
     wait_until(lambda: last_entry(guest.game).kind is Kind.AWAY)
 
 
+@pytest.mark.either_database
 def test_a_silent_connection_counts_as_stopped_from_its_last_heartbeat(site):
     with playing(site, heartbeat=False) as tab:
         tab.start(level="hard", x=0, y=0)

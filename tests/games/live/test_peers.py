@@ -3,10 +3,13 @@
 import signal
 import time
 
+import pytest
 import redis
 
 from tests.games.support import SMALL, make_player, playing, start
 from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.either_database
 
 
 def test_a_move_is_published_only_while_another_worker_follows_its_game(make_site, redis_server):

@@ -138,7 +138,7 @@ def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
 
 
 def test_a_backup_from_an_older_version_is_migrated_as_it_is_restored(install, tmp_path):
-    site = install(env=NO_POSTGRES)
+    site = install(env=NO_POSTGRES).migrated()
     site.add_user("Ada")
     site.output("migrate", "account", "0005")
     site.output("backup", backup := tmp_path / "old.zip")

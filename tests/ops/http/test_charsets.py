@@ -12,6 +12,8 @@ from ops.http.charsets import readable_forms
 from tests.accounts.support import PASSWORD
 from tests.support.server import fetch
 
+pytestmark = pytest.mark.either_database
+
 TOKEN = "a" * 32
 MULTIPART = "multipart/form-data; boundary=b"
 URL_ENCODED = "application/x-www-form-urlencoded"

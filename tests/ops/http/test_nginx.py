@@ -16,6 +16,8 @@ from tests.ops.nginx import nginx, throwaway_certificate
 from tests.support.server import PROJECT, fetch, free_port
 from tests.support.waiting import PATIENCE
 
+pytestmark = pytest.mark.either_database
+
 UPGRADE = """proxy_http_version 1.1;
     proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection "upgrade";"""
 HOST = "proxy_set_header Host $http_host;"

@@ -40,7 +40,7 @@ def say(root, word, *, and_then=""):
 
 
 def test_runserver_reloads_python_outlives_a_typo_and_shows_tracebacks(install, checkout):
-    site = install(command=RUNSERVER, cwd=checkout, env=NO_POSTGRES).start()
+    site = install(command=RUNSERVER, cwd=checkout, env=NO_POSTGRES).migrated().start()
     assert "administrator: manage.py createsuperuser" in site.log
     assert site.get("/word/").read() == b"first"
     say(checkout, "the second")
@@ -65,7 +65,7 @@ def test_runserver_reloads_python_outlives_a_typo_and_shows_tracebacks(install, 
 @pytest.mark.parametrize(("host", "developing"), [("0.0.0.0", "1"), ("127.0.0.1", "0")])
 def test_otherwise_an_error_shows_no_traceback(install, checkout, host, developing):
     env = NO_POSTGRES | {"BEACONFIELD_DEV": developing, "BEACONFIELD_ON_LOOPBACK": "1"}
-    site = install(cwd=checkout, env=env, arguments=["--host", host]).start()
+    site = install(cwd=checkout, env=env, arguments=["--host", host]).migrated().start()
     fault = site.get("/fault/")
     assert (fault.status, b"ZeroDivisionError" in fault.read()) == (500, False)
     assert ("only on a loopback address" in site.log) == (developing == "1")

@@ -221,7 +221,7 @@ def test_an_ipv6_address_is_served(install):
         socket.create_server(("::1", 0), family=socket.AF_INET6).close()
     except OSError:
         pytest.skip("this machine has no IPv6")
-    site = install(env=NO_POSTGRES, arguments=["--host", "::1"]).start()
+    site = install(env=NO_POSTGRES, arguments=["--host", "::1"]).migrated().start()
     assert fetch(f"http://[::1]:{site.port}/healthz").status == 200
 
 

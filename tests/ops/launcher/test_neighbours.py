@@ -78,6 +78,8 @@ def serve(tmp_path_factory):
 
     def start(name):
         made.append(Installation(folder / name, log=folder / f"{name}.log", env=NO_POSTGRES))
+        if not made[-1].data.exists():
+            made[-1].migrated()
         return made[-1].start()
 
     yield start

@@ -84,6 +84,7 @@ async def test_a_burst_of_changes_shares_one_refresh(monkeypatch):
     assert not feeds.feeds
 
 
+@pytest.mark.either_database
 def test_a_finish_on_one_worker_reaches_pages_on_another(make_site, redis_server):
     here, there = make_site(redis=redis_server), make_site(redis=redis_server)
     ada = make_player("Ada")
