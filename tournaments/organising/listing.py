@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -63,11 +63,13 @@ def over(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 def worth_listing(tournaments: QuerySet[Tournament], viewer: Player | None) -> QuerySet[Tournament]:
     """One that is over with no result is listed only for those who had a part in it."""
-    entrants = Entrant.objects.filter(tournament=OuterRef("pk"))
-    wanted = Q(Exists(entrants), cancelled=False, voided=False)
+    # Not `Exists`, which PostgreSQL answers inside an OR by reading every entrant of the site.
+    anybody = Entrant.objects.filter(tournament=OuterRef("pk")).order_by("player").values("player")
+    wanted = Q(anybody__isnull=False, cancelled=False, voided=False)
     if viewer:
-        wanted |= Q(organiser=viewer, series=None) | Q(Exists(entrants.filter(player=viewer)))
-    return tournaments.filter(wanted)
+        entered = viewer.tournament_entries.values("tournament")
+        wanted |= Q(organiser=viewer, series=None) | Q(pk__in=entered)
+    return tournaments.alias(anybody=Subquery(anybody[:1])).filter(wanted)
 
 
 def described(tournaments: Iterable[Tournament], viewer: Player | None) -> list[Item]:
