@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -197,11 +197,12 @@ class TournamentForm(forms.Form):
         local = self._local_time()
         if (stored := self.stored) and (zone.key, local) == (stored.time_zone, _shown(stored)):
             return stored.starts_at, stored.local_time
-        # The years first, since one such as 0001 has no UTC.
-        moment = self._moment(local, zone) if abs(local.year - now.year) <= 2 else None
-        if local.year < now.year - 2 or (moment and moment < now - JUST_PASSED):
+        # A far year is refused in any zone, and one such as 0001 cannot be converted.
+        is_near = abs(local.year - now.year) <= 2
+        moment = self._moment(local, zone) if is_near else local.replace(tzinfo=UTC)
+        if moment < now - JUST_PASSED:
             raise ValidationError(f"That time has passed: it is now {zones.in_words(now, zone)}.")
-        if moment is None or moment > now + limits.FURTHEST_AHEAD:
+        if moment > now + limits.FURTHEST_AHEAD:
             raise ValidationError("A tournament starts within a year.")
         return max(moment, now), local.time()
 

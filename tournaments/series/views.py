@@ -26,7 +26,7 @@ def series_for(request: HttpRequest, typed: str) -> tuple[Series, Tournament]:
     """Return a series and its latest tournament, to those who may see one of its tournaments."""
     viewer, address, code = account_of(request), client_address(request), CODES.read(typed)
     series = Series.objects.filter(code=code).first()
-    latest = series and services.latest_of(series)
+    latest = services.latest_of(series) if series else None
     if series is None or latest is None:
         CODES.check_may_try(address)
         raise CODES.missed(code, address)
