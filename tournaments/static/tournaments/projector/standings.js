@@ -68,6 +68,7 @@ export function createStandings(section, onPage) {
     for (const [index, item] of [...items.values()].entries()) {
       if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
     }
+    section.querySelector(".wall-empty").hidden = rows.length > 0;
     scored = rows.some((row) => row.place);
     list.classList.toggle("scored", scored);
     layOut();
