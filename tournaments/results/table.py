@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
 from accounts.models import Player
 from games.engine import LEVELS
@@ -37,7 +38,8 @@ class Line(NamedTuple):
     games: int
     levels: tuple[tuple[str, tuple[CountedGame, ...]], ...]
     foldable: bool
-    report_url: str | None
+    reports: tuple[tuple[str, str], ...]
+    """The text and the address of each game that has a link to report in place of a replay."""
 
 
 def _text(part: Part) -> str:
@@ -46,7 +48,7 @@ def _text(part: Part) -> str:
     return f"{part['cells']} cell{pluralize(part['cells'])}"
 
 
-def line_of(tournament: Tournament, row: Row, viewer: Player | None) -> Line:
+def line_of(tournament: Tournament, row: Row, viewer: Player | None, *, may_report: bool) -> Line:
     def game(part: Part) -> CountedGame:
         url = replay_url(tournament, row, part, viewer)
         return CountedGame(part["number"], part["won"], _text(part), url)
@@ -66,5 +68,9 @@ def line_of(tournament: Tournament, row: Row, viewer: Player | None) -> Line:
             for level, parts in groupby(row.parts, itemgetter("level"))
         ),
         foldable=tournament.most_wins > MOST_GAMES_UNFOLDED,
-        report_url=None,
+        reports=tuple(
+            (_text(part), reverse("moderation:report_game", args=[part["game"]]))
+            for part in row.parts
+            if may_report and row.private and not is_own
+        ),
     )

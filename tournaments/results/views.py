@@ -9,6 +9,7 @@ from core.addresses import client_address
 from core.ratelimits import allow
 from stats.query_params import page_of
 from stats.view_helpers import account_of, options_of, page
+from tournaments.access import may_organise
 from tournaments.models import Tournament
 from tournaments.results.paging import page_with, read_page
 from tournaments.results.spreadsheet import file_name, results_csv
@@ -45,11 +46,13 @@ def results(request: HttpRequest, code: str) -> HttpResponse:
     number, last = shown.number, shown.pages
     if number > last:
         return redirect(_page_url(found, last))
+    # Only those who take part may report a game that they cannot see.
+    may_report = shown.own is not None or may_organise(viewer, found)
     context = {
         "tournament": found,
         "state": found.state,
         "shown": shown,
-        "lines": [line_of(found, row, viewer) for row in shown.rows],
+        "lines": [line_of(found, row, viewer, may_report=may_report) for row in shown.rows],
         "previous_url": number > 1 and _page_url(found, number - 1),
         "next_url": number < last and _page_url(found, number + 1),
     }

@@ -57,6 +57,7 @@ def test_same_boards_shows_a_lost_board_by_its_cells():
     win_in(tournament, ada, 12_000)
     assert rows(results(tournament)) == [
         f"1 Ada 1 0:12.000 {lost.cells + 71} Easy 1. Not cleared: {lost.cells} cells 2. 0:12.000"
+        f" Cells {lost.cells + 71}"
     ]
 
 
@@ -79,7 +80,7 @@ def test_a_game_is_linked_exactly_when_sight_shows_its_replay(format):
                 # A moderator reaches a private player's replay through admin, as on leaderboards.
                 shown = sight(viewer, game) is Sight.EVERYTHING
                 shown &= (viewer, game.player) != (moderator, shy)
-                assert (str(game.pk) in page) == (str(game.pk) in api) == shown
+                assert (game.get_absolute_url() in page) == (str(game.pk) in api) == shown
                 seen.add(shown)
 
     compare()
@@ -94,6 +95,21 @@ def test_a_game_is_linked_exactly_when_sight_shows_its_replay(format):
         change(tournament, **fields)
         compare()
     assert seen == {True, False}
+
+
+def test_a_private_players_game_can_be_reported_by_those_who_are_offered_it():
+    organiser = make_player("Organiser")
+    tournament = make_tournament(audience="private", organiser=organiser)
+    ada, shy = enter(tournament, "Ada", "Shy")
+    shy.user.private = True
+    shy.user.save()
+    win_in(tournament, ada)
+    url = reverse("moderation:report_game", args=[win_in(tournament, shy).pk])
+    for viewer in (ada, organiser):
+        assert re.findall(r'/report/game/[^"]*', results(tournament, viewer).text) == [url]
+        assert "<textarea" in client_of(viewer).get(url).text
+    for viewer in (shy, make_player("Outsider"), None):
+        assert "/report/game/" not in results(tournament, viewer).text
 
 
 def test_the_page_says_how_far_the_result_can_be_trusted(settings):
