@@ -9,7 +9,7 @@ from core.addresses import client_address
 from core.ratelimits import allow
 from stats.query_params import page_of
 from stats.view_helpers import account_of, options_of, page
-from tournaments.access import may_organise
+from tournaments.access import takes_part
 from tournaments.models import Tournament
 from tournaments.results.paging import page_with, read_page
 from tournaments.results.spreadsheet import file_name, results_csv
@@ -47,7 +47,7 @@ def results(request: HttpRequest, code: str) -> HttpResponse:
     if number > last:
         return redirect(_page_url(found, last))
     # Only those who take part may report a game that they cannot see.
-    may_report = shown.own is not None or may_organise(viewer, found)
+    may_report = any(row.private for row in shown.rows) and takes_part(viewer, found)
     context = {
         "tournament": found,
         "state": found.state,
