@@ -27,6 +27,10 @@ class MonthLine:
     days: int
     firsts: int
 
+    @property
+    def played(self) -> int:
+        return self.days
+
 
 def scoring_placings(
     players: Iterable[Any], days: Iterable[date], levels: Collection[str]

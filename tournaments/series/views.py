@@ -78,7 +78,7 @@ def series_page(request: HttpRequest, code: str) -> HttpResponse:
         "past": past,
         "past_items": listing.described(past, viewer),
         "page": page,
-        "lines": [*page, *own],
+        "lines": [line for line in (*page, *own) if line.player],
         "viewer_id": viewer and viewer.pk,
         "most_counted": table.COUNTED_TOURNAMENTS,
         "points": POINTS,
