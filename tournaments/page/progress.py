@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.contrib.humanize.templatetags.humanize import apnumber
 from django.db.models import Q
-from django.template.defaultfilters import capfirst, pluralize
+from django.template.defaultfilters import pluralize
 
 from games.engine import Level
 from games.models import Outcome, Standing
@@ -38,7 +38,7 @@ class LevelScore(NamedTuple):
         """For Best times."""
         if not self.missing:
             return f"Beat {clock(self.games[-1].part['time_ms'])} on {self.level.name}"
-        number = f"{capfirst(apnumber(self.missing))}{' more' if self.games else ''}"
+        number = f"{str(apnumber(self.missing)).capitalize()}{' more' if self.games else ''}"
         return f"{number} {self.level.name} win{pluralize(self.missing)}"
 
 

@@ -57,5 +57,5 @@ def _of_best_times(game: Game, entrant: Entrant) -> str:
         ended_at__lt=game.ended_at,
     )
     times = list(earlier.order_by("ranked_ms").values_list("ranked_ms", flat=True)[:count])
-    instead = f", in place of your {clock(times[-1])}" if len(times) == count else ""
+    instead = f", in place of your {clock(times[-1] or 0)}" if len(times) == count else ""
     return f"It counts{instead}. {_total(entrant, 'win')}"

@@ -31,14 +31,15 @@ let { told, entrants } = config;
 
 /** Return a function that has `work` done once, at this page's own moment in the spread. */
 function staggered(work, leastMs = 0) {
-  let timer = 0;
+  let isDue = false;
   function run() {
-    timer = 0;
+    isDue = false;
     work();
   }
   return () => {
     const spread = Math.min(entrants * SPREAD_EACH_MS, LONGEST_SPREAD_MS);
-    timer ||= setTimeout(run, leastMs + Math.random() * spread);
+    if (!isDue) setTimeout(run, leastMs + Math.random() * spread);
+    isDue = true;
   };
 }
 

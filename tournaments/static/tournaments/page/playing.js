@@ -30,7 +30,16 @@ function offer(level, options, changes) {
 }
 
 const format = (plan.mode === "same-boards" ? sameBoards : bestTimes)({
-  root, table, plan, config, listen, status, isBusy, isEarly, offer });
+  root,
+  table,
+  plan,
+  config,
+  listen,
+  status,
+  isBusy,
+  isEarly,
+  offer,
+});
 
 // Before the start the veil has the countdown, which focus mode would otherwise hide.
 part("veilTitle").after(root.querySelector(".tournament-clock").cloneNode(true));

@@ -44,7 +44,8 @@ function draw() {
   }
   rows.scrollTop = scrollTop;
   // The two come in separate messages.
-  const place = own?.place && `Place ${grouped(own.place)} of ${grouped(Math.max(placed, own.place))}`;
+  const place =
+    own?.place && `Place ${grouped(own.place)} of ${grouped(Math.max(placed, own.place))}`;
   document.querySelector(".tournament-own [data-place]").textContent = place || "No place";
 }
 
