@@ -99,9 +99,9 @@ def test_a_game_has_a_title_a_page_a_result_and_a_replay(key, ada, client):
     page = client.get(game.get_absolute_url()).url
     assert page == game.rules.page_url(game) or resolve(page.partition("?")[0]).url_name == "play"
     win(game)
-    end_the_rest()
     result = client.get(reverse("stats:result", args=[game.pk])).text
     assert ('data-action="new"' in result) != game.rules.in_room
+    end_the_rest()
     assert game.rules.title(game) in client.get(game.get_absolute_url()).text
 
 

@@ -6,6 +6,7 @@ import { plan, refresh, root } from "./page.js";
 import { sameBoards } from "./same-boards.js";
 import { refreshScore } from "./score.js";
 
+const FORMATS = { "best-times": bestTimes, "same-boards": sameBoards };
 const WAITING = {
   firstClick: false,
   ownRestart: true,
@@ -29,7 +30,7 @@ function offer(level, options, changes) {
   table.configure({ ...plan.levels[level].size, start, ...changes, ...(isEarly() && WAITING) });
 }
 
-const format = (plan.mode === "same-boards" ? sameBoards : bestTimes)({
+const format = FORMATS[plan.mode]({
   root,
   table,
   plan,
@@ -62,7 +63,9 @@ function retire() {
   observer.disconnect();
   lifetime.abort();
   table.destroy();
-  element.parentElement.remove();
+  // The board may have a redraw waiting, which measures it.
+  element.parentElement.hidden = true;
+  requestAnimationFrame(() => element.parentElement.remove());
   root.querySelector("[aria-label=Level]")?.remove();
   root.classList.remove("with-table");
   root.removeAttribute("data-playing");
@@ -80,7 +83,6 @@ listen("tournament:state", () => {
   }
   // At "closing" the table is only hidden, since a last move may have been in time.
   if (!root.matches(".with-table") || !(isOpen || state === "closing")) return retire();
-  document.documentElement.classList.toggle("focus-page", isOpen && element.matches(".focused"));
   if (wasEarly === isEarly()) return;
   wasEarly = isEarly();
   if (!isBusy()) format.offer();
