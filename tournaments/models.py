@@ -186,7 +186,7 @@ class TournamentBoard(models.Model):
         Tournament, models.CASCADE, related_name="boards", db_index=False
     )
     level = models.CharField(max_length=10, choices=LEVEL_CHOICES)
-    number = models.PositiveIntegerField()
+    number = models.PositiveSmallIntegerField()
     layout = models.BinaryField()
 
     class Meta:
