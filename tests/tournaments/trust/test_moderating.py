@@ -108,7 +108,7 @@ def test_a_rename_reaches_the_series_its_notices_its_cases_and_open_pages(
     assert "at most 60" in act(moderator_client, "rename", later, name="x" * 61).text
 
     case = Case.objects.get(subject_id=later.pk)
-    assert redrawn(cup, lambda: act(moderator_client, "rename", case, name=" Kind  cup "))
+    assert redrawn(cup, lambda: act(moderator_client, "rename", case, name="\ufeff Kind  cup\r\n"))
     assert "Renamed" in act(moderator_client, "rename", later, name="Kind cup").text
     names = dict(Tournament.objects.values_list("pk", "name"))
     assert [names[each.pk] for each in (first, cup, later, unrelated)] == [
@@ -139,8 +139,12 @@ def test_a_job_that_read_the_old_name_sends_no_notice_with_it(moderator_client):
 
 
 @pytest.mark.parametrize(
-    ("when", "afterwards"),
-    [("upcoming", ""), ("running", " It is running."), ("finished", " You came 1st of 2.")],
+    ("format", "when", "afterwards"),
+    [
+        ("best-times", "upcoming", ""),
+        ("same-boards", "running", " It is running."),
+        ("best-times", "finished", " You came 1st of 2."),
+    ],
 )
 def test_voiding_takes_every_place_and_reinstating_gives_them_back(
     format, when, afterwards, olga, moderator_client, redrawn
@@ -197,7 +201,7 @@ def test_only_a_moderator_voids_and_neither_their_own_nor_a_cancelled_one(mona, 
 
 
 def test_admin_finds_a_tournament_and_leads_to_its_entrants_and_held_games(olga, moderator_client):
-    cup = make_tournament("same-boards", audience="private", organiser=olga, name="Übung 7")
+    cup = make_tournament("same-boards", audience="private", organiser=olga, name="Übung 7", hard=1)
     later = make_tournament(starts_in=WEEK)
     ada, bob = enter(cup, "Ada", "Bob")
     held = win_in(cup, ada)
@@ -220,6 +224,7 @@ def test_admin_finds_a_tournament_and_leads_to_its_entrants_and_held_games(olga,
     page = moderator_client.get(admin_url(cup)).text
     assert f"{admin_url(User, 'changelist')}?tournament={cup.pk}" in page
     assert f"{admin_url(Game, 'changelist')}?tournament={cup.pk}&amp;standing=held" in page
+    assert "no-guess: 2 Easy, 1 Hard. From" in " ".join(page.split())
     assert cup.code not in page + moderator_client.get(admin_url(cup, "changelist")).text
     assert later.get_absolute_url() in moderator_client.get(admin_url(later)).text
     assert listed(moderator_client, User, tournament=cup.pk) == [bob.user, ada.user]

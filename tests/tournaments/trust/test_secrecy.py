@@ -28,7 +28,8 @@ from tests.accounts.access.routes import path_matching, patterns_of
 from tests.games.support import lose, make_player, playing, start, win
 from tests.moderation.support import admin_url, checked, client_of, make_administrator
 from tests.stats.support import start_daily
-from tests.support.waiting import wait_until
+from tests.support.sites import session_cookies
+from tests.support.waiting import PATIENCE, wait_until
 from tests.tournaments.support import close, end_window, enter, make_tournament, start_in, win_in
 from tournaments.models import Series, Tournament, TournamentBoard
 
@@ -234,7 +235,15 @@ def test_a_refusal_gives_the_reason_that_applies(scene):
     assert "hidden until its tournament has closed" in " ".join(appeal.text.split())
 
 
-def test_the_play_socket_shows_a_player_their_own_field_and_no_more_until_the_close(site):
+def told_by(site, path, player, *, until):
+    with site.connect(path, cookies=session_cookies(player.user)) as socket:
+        texts = [socket.recv(timeout=PATIENCE)]
+        while json.loads(texts[-1])["type"] != until:
+            texts.append(socket.recv(timeout=PATIENCE))
+    return "".join(texts)
+
+
+def test_the_sockets_show_a_player_their_own_field_and_no_more_until_the_close(site):
     cup = make_tournament("same-boards")
     ada, bob = enter(cup, "Ada", "Bob")
     staff = make_administrator().player
@@ -263,6 +272,10 @@ def test_the_play_socket_shows_a_player_their_own_field_and_no_more_until_the_cl
         ):
             assert "until its tournament has closed" in answer["message"]
         assert "three_bv" not in json.dumps(player.heard)
+        for path, last in (("", "own"), ("projector/", "leader")):
+            told = told_by(site, f"/ws/tournaments/{cup.code}/{path}", staff, until=last)
+            assert "Ada" in told
+            assert str(game.pk) not in told
 
         end_window(cup)
         wait_until(lambda: Tournament.objects.get(pk=cup.pk).closed_at)
