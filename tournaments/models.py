@@ -186,7 +186,8 @@ class TournamentBoard(models.Model):
         Tournament, models.CASCADE, related_name="boards", db_index=False
     )
     level = models.CharField(max_length=10, choices=LEVEL_CHOICES)
-    number = models.PositiveSmallIntegerField()
+    # Not a small one: `compiled_once` looks it up with a stand-in too large for that.
+    number = models.PositiveIntegerField()
     layout = models.BinaryField()
 
     class Meta:
