@@ -20,6 +20,7 @@ from invitations.jobs import KEPT_FOR
 from replays.links import KEPT_AFTER_PLAY, KEPT_UNPLAYED
 from rooms.jobs import CLOSED_ROOMS_KEPT
 from roster.jobs import KEPT_AFTER_EXPIRY
+from tournaments.organising.services import UNENTERED_KEPT_FOR
 
 # The start of each row of the page, and the models that it accounts for.
 ROWS = {
@@ -86,6 +87,7 @@ def test_its_periods_are_those_in_the_code(read):
         "As a guest": [timedelta(days=12)],
         "A board that you import": [KEPT_UNPLAYED, KEPT_AFTER_PLAY],
         "Rooms": [CLOSED_ROOMS_KEPT],
+        "Tournaments that you organise": [UNENTERED_KEPT_FOR],
         "An invitation": [KEPT_FOR],
         "A one-time link": [KEPT_AFTER_EXPIRY],
     }

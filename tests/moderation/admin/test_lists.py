@@ -14,6 +14,7 @@ from stats.models import Group
 from tests.games.support import lose, make_player, start, win
 from tests.moderation.support import act, admin_url, listed, make_room
 from tests.stats.support import start_daily, stored_daily
+from tests.tournaments.support import make_tournament
 
 FOR_ADMINISTRATORS = {"branding", "invitations"}
 MODELS = sorted(
@@ -84,7 +85,8 @@ def test_odd_searches_and_addresses_break_no_list(moderator_client, model):
 def fill(moderator_client, name):
     player = make_player(name)
     win(start_daily(player))
-    services.create_group(owner=player, name=name)
+    group = services.create_group(owner=player, name=name)
+    make_tournament(audience="group", group=group, organiser=player)
     act(moderator_client, "suspend", player.user, term="1d")
     cases.report(thing=player.user, reporter=make_player(f"{name} 2"), text="")
 
