@@ -9,8 +9,9 @@ from accounts import hooks
 from accounts.models import Player
 from games import hooks as game_hooks
 from games.models import Game
-from moderation.fairplay_checks import would_rank
+from moderation.fairplay_checks import waiting, would_rank
 from moderation.models import Case, Check, Notice, Report, Topic
+from moderation.tournaments import record_staff_action
 from tournaments import hooks as tournament_hooks
 
 
@@ -43,3 +44,7 @@ def deliver(*, link: str, texts: Mapping[int, str], good_news: bool) -> None:
         Notice(player_id=player_id, text=text, link=link, good_news=good_news)
         for player_id, text in texts.items()
     )
+
+
+tournament_hooks.on_staff_action(record_staff_action)
+tournament_hooks.waiting_checks(waiting)

@@ -57,11 +57,6 @@ def game_title(game: Game) -> str:
     return f"{game_kind(game)} in {seconds(game.ranked_ms)}" if game.won else game_kind(game)
 
 
-def _organiser_of(tournament: Tournament) -> Player | None:
-    """A group's goes with the group's ownership."""
-    return tournament.group.owner if tournament.group else tournament.organiser
-
-
 def subject_of(thing: Thing | Case) -> Subject:
     if isinstance(thing, Case):  # What it is about may have gone.
         return Subject(thing.topic, thing.subject_id, thing.title, thing.player, thing.game)
@@ -75,7 +70,7 @@ def subject_of(thing: Thing | Case) -> Subject:
     if isinstance(thing, Room):
         return Subject(Topic.ROOM, key, thing.name, thing.creator)
     if isinstance(thing, Tournament):
-        return Subject(Topic.TOURNAMENT, key, thing.name, _organiser_of(thing))
+        return Subject(Topic.TOURNAMENT, key, thing.name, thing.run_by)
     return Subject("daily", key, str(thing))
 
 

@@ -1,19 +1,24 @@
 """What moderators do to tournaments. As in `services`, each commits with its audit record."""
 
+from dataclasses import replace
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Replace
 
-from accounts.models import User
+from accounts.models import Player, User
+from core.refusals import Refusal
 from moderation import audit, cases, permissions
 from moderation.models import Act, Case, Notice, Topic
 from moderation.subjects import Subject, subject_of
 from tournaments import rulings
-from tournaments.models import Tournament
+from tournaments.hooks import Action
+from tournaments.models import State, Tournament
 from tournaments.series import services as series
 
 DEFAULT_SERIES = Subject("series", "default", "The site's weekly tournament")
+_ACTS = {"cancel": Act.CANCEL_TOURNAMENT, "remove": Act.REMOVE_ENTRANT, "readmit": Act.READMIT}
 
 
 def has_entered(by: User, tournament: Tournament | None) -> bool:
@@ -28,6 +33,22 @@ def check_has_not_entered(by: User, tournament: Tournament | None) -> None:
         raise ValidationError(
             "You have entered this tournament. Leave it to another moderator or an administrator."
         )
+
+
+def record_staff_action(
+    action: Action, *, tournament: Tournament, by: Player, entrant: Player | None
+) -> None:
+    """Hold what staff do on a site-wide tournament's own pages to a moderator's rules."""
+    if by.user is None:
+        raise Refusal("forbidden", "Only the staff run a site-wide tournament.")
+    try:
+        if entrant or tournament.state is not State.UPCOMING:
+            check_has_not_entered(by.user, tournament)
+        permissions.check_may_judge(by.user, entrant)
+    except ValidationError as error:
+        raise Refusal("not_allowed", error.messages[0]) from None
+    subject = replace(subject_of(tournament), player=entrant)
+    audit.record(_ACTS[action], subject, by=by.user, reason="As an organiser of the tournament.")
 
 
 def organisers_link(tournament: Tournament) -> str:

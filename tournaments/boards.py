@@ -1,15 +1,17 @@
 """The boards of a tournament. Each has the least 3BV, so that no win is too lucky to count."""
 
-from django.db.models import QuerySet
+from functools import lru_cache
 
 from core.offload import pools
-from core.private_apis.django_queries import compiled_once
 from games import engine
 from games.dealing import centre
 from games.engine import Board, Cell, Level
 from games.engine.packing import pack_board
-from games.models import Game, Style
+from games.models import Style
 from tournaments.models import Tournament, TournamentBoard
+
+# The job that lays them also closes every tournament.
+LAID_AT_ONCE = 4
 
 
 async def fresh_board(level: Level, *, style: str, first: Cell) -> Board:
@@ -23,22 +25,23 @@ async def fresh_board(level: Level, *, style: str, first: Cell) -> Board:
     return board
 
 
-@compiled_once
-def _stored(tournament_id: int, level: str, number: int) -> QuerySet[TournamentBoard]:
-    return TournamentBoard.objects.filter(tournament=tournament_id, level=level, number=number)
+# A board never changes, and every start reads it twice. Unlike an id, a code is never used again.
+@lru_cache(maxsize=256)
+def _stored(code: str, level: Level, number: int) -> Board:
+    return TournamentBoard.objects.get(tournament__code=code, level=level.key, number=number).board
 
 
-def is_board(game: Game, tournament: Tournament, number: int) -> bool:
-    """Say whether a game has the mines of the board that is played in this turn."""
-    level, within_level = tournament.board_order[number - 1]
-    stored = _stored(tournament.pk, level.key, within_level)
-    return any(bytes(each.layout) == bytes(game.layout) for each in stored)
+def laid_board(tournament: Tournament, level: Level, number: int) -> Board | None:
+    try:
+        return _stored(tournament.code, level, number)
+    except TournamentBoard.DoesNotExist:
+        return None
 
 
 def same_board(tournament: Tournament, level: Level, number: int) -> Board:
     """Return one of Same boards, laying it if nobody has. The first insert wins."""
-    for stored in _stored(tournament.pk, level.key, number):
-        return stored.board
+    if laid := laid_board(tournament, level, number):
+        return laid
     board = pools.boards.run_blocking(
         engine.no_guess_board,
         level.width,
@@ -51,10 +54,12 @@ def same_board(tournament: Tournament, level: Level, number: int) -> Board:
     return TournamentBoard.objects.get_or_create({"layout": pack_board(board)}, **which)[0].board
 
 
-def lay_boards(tournament: Tournament) -> None:
-    """So that the crowd at the start waits for no solver."""
-    if tournament.has_same_boards:
-        laid = set(tournament.boards.values_list("level", "number"))
-        for level, number in tournament.board_order:
-            if (level.key, number) not in laid:
-                same_board(tournament, level, number)
+def lay_some(tournament: Tournament) -> bool:
+    """So that the crowd at the start waits for no solver. Return whether all are laid."""
+    if not tournament.has_same_boards:
+        return True
+    laid = set(tournament.boards.values_list("level", "number"))
+    missing = [(level, n) for level, n in tournament.board_order if (level.key, n) not in laid]
+    for level, number in missing[:LAID_AT_ONCE]:
+        same_board(tournament, level, number)
+    return len(missing) <= LAID_AT_ONCE

@@ -38,13 +38,14 @@ def join(*, tournament: Tournament, player: Player) -> Entrant:
     return Entrant.objects.create(tournament=tournament, player=player, told=told)
 
 
+def _shuts_series(tournament: Tournament) -> bool:
+    """A private series keeps its link, so removal is the only way to keep someone out of it."""
+    return tournament.series_id is not None and tournament.audience == Audience.PRIVATE
+
+
 def _was_removed_from_series(player: Player, tournament: Tournament) -> bool:
-    """A private series keeps its link, so removal is the organiser's only way to shut a door."""
-    if tournament.series_id is None or tournament.audience != Audience.PRIVATE:
-        return False
-    return player.tournament_entries.filter(
-        tournament__series=tournament.series_id, removed=True
-    ).exists()
+    in_series = player.tournament_entries.filter(tournament__series=tournament.series_id)
+    return _shuts_series(tournament) and in_series.filter(removed=True).exists()
 
 
 @transaction.atomic
@@ -71,11 +72,23 @@ def set_removed(*, tournament: Tournament, player_id: int, removed: bool, by: Pl
         raise Refusal("not_found", "That player is not in this tournament.")
     if entrant.removed == removed:
         return
+    action: hooks.Action = "remove" if removed else "readmit"
+    hooks.audit(action, tournament=tournament, by=by, entrant=entrant.player)
+    theirs = entrant.player.tournament_entries
+    entries = theirs.filter(pk=entrant.pk)
+    if _shuts_series(tournament):
+        entries |= theirs.filter(tournament__series=tournament.series, tournament__closed_at=None)
+    for each in entries.exclude(removed=removed).select_related("tournament", "player"):
+        _store_removed(each, removed=removed)
+
+
+def _store_removed(entrant: Entrant, *, removed: bool) -> None:
+    tournament = entrant.tournament
     entrant.removed = removed
     entrant.save(update_fields=["removed"])
     if removed:
         for game in running_games(entrant.player).filter(slot=slot_of(tournament.pk)):
             games.abandon(game_id=game.pk)
-    news = "removed you from" if removed else "let you back into"
-    hooks.notify(tournament, {player_id: f"The organiser {news} “{tournament}”."}, good=not removed)
+    text = f"The organiser {'removed you from' if removed else 'let you back into'} “{tournament}”."
+    hooks.notify(tournament, {entrant.player_id: text}, good=not removed)
     prompts.results_changed(tournament)

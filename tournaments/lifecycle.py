@@ -21,6 +21,8 @@ from tournaments.standings import PODIUM, awaits_checks, listed_entrants, read_s
 
 STARTED = "started"
 LAID_AHEAD = timedelta(minutes=5)
+# A winning move is timed when it arrives, and may still be waiting for its turn to be stored.
+WAIT_FOR_MOVES = timedelta(seconds=10)
 # Places are told once the checks are done, or this long after the close.
 WAIT_FOR_CHECKS = timedelta(minutes=1)
 # For each run. Both share a helper with other players' starts and endings.
@@ -43,18 +45,17 @@ def _advance(tournament: Tournament, now: datetime) -> datetime | None:
             return now
         if now < tournament.starts_at - LAID_AHEAD:
             return tournament.starts_at - LAID_AHEAD
-        boards.lay_boards(tournament)
-        return tournament.starts_at
+        return tournament.starts_at if boards.lay_some(tournament) else now
     if tournament.closed_at is None and now < tournament.ends_at:
         prompts.redraw(tournament.pk)
-        boards.lay_boards(tournament)
-        return tournament.ends_at if _announce(tournament) else now
+        laid = boards.lay_some(tournament)
+        return tournament.ends_at if _announce(tournament) and laid else now
     if tournament.closed_at is None:
         still_open = Tournament.objects.filter(pk=tournament.pk, closed_at=None, ends_at__lte=now)
         still_open.update(closed_at=now)
         tournament.refresh_from_db()
         prompts.redraw(tournament.pk)
-    if tournament.closed_at is None or not _end_games(tournament):
+    if tournament.closed_at is None or not _end_games(tournament, now):
         return now
     unchecked = awaits_checks(tournament)
     if unchecked and now < tournament.closed_at + WAIT_FOR_CHECKS:
@@ -63,10 +64,12 @@ def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     return None if _announce(tournament) else now
 
 
-def _end_games(tournament: Tournament) -> bool:
+def _end_games(tournament: Tournament, now: datetime) -> bool:
     """End games that the close has cut off. Return whether none is left."""
     running = Game.objects.filter(status=Outcome.PLAYING, slot=slot_of(tournament.pk))
     cut_off = list(running.values_list("pk", flat=True)[:GAMES_ENDED])
+    if cut_off and not tournament.cancelled and now < tournament.ends_at + WAIT_FOR_MOVES:
+        return False
     for game_id in cut_off:
         games.abandon(game_id=game_id)
     return len(cut_off) < GAMES_ENDED
@@ -91,7 +94,9 @@ def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[st
     back = f"A moderator reinstated {name}."
     told_void = [player_id for player_id, last in told.items() if last == State.VOID]
     if state is State.UPCOMING:
-        return dict.fromkeys(told_void, ("", back))
+        called_off = [player_id for player_id, last in told.items() if last == State.CANCELLED]
+        on_again = dict.fromkeys(called_off, ("", f"{name} is on again."))
+        return on_again | dict.fromkeys(told_void, ("", back))
     if state is State.RUNNING:
         started = dict.fromkeys(told, (STARTED, f"{name} has started."))
         return started | dict.fromkeys(told_void, (STARTED, f"{back} It is running."))
@@ -130,9 +135,13 @@ def _tell(tournament: Tournament, news: Mapping[int, tuple[str, str]]) -> int:
         return 0  # A moderator has just renamed it, and these texts have the old name.
     entrants = tournament.entrants.filter(player__in=free, removed=False).defer("parts")
     untold = [entrant for entrant in entrants if entrant.told != news[entrant.player_id][0]]
-    for entrant in untold:
-        entrant.told = news[entrant.player_id][0]
-    tournament.entrants.bulk_update(untold, ["told"])
+    words = {news[entrant.player_id][0] for entrant in untold}
+    if len(words) == 1:  # As at the start, when the helper has no time for `bulk_update`.
+        tournament.entrants.filter(pk__in=[each.pk for each in untold]).update(told=words.pop())
+    else:
+        for entrant in untold:
+            entrant.told = news[entrant.player_id][0]
+        tournament.entrants.bulk_update(untold, ["told"])
     texts = {entrant.player_id: news[entrant.player_id][1] for entrant in untold}
     hooks.notify(tournament, texts, good=not (tournament.cancelled or tournament.voided))
     return len(free)

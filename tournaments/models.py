@@ -139,6 +139,11 @@ class Tournament(models.Model):
         return f"{self.code[:4]}-{self.code[4:]}"
 
     @property
+    def run_by(self) -> Player | None:
+        """A group's tournament passes on with the group."""
+        return self.group.owner if self.group else self.organiser
+
+    @property
     def state(self) -> State:
         return self.state_at(timezone.now())
 
@@ -186,8 +191,7 @@ class TournamentBoard(models.Model):
         Tournament, models.CASCADE, related_name="boards", db_index=False
     )
     level = models.CharField(max_length=10, choices=LEVEL_CHOICES)
-    # Not a small one: `compiled_once` looks it up with a stand-in too large for that.
-    number = models.PositiveIntegerField()
+    number = models.PositiveSmallIntegerField()
     layout = models.BinaryField()
 
     class Meta:

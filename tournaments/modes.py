@@ -59,15 +59,15 @@ def _attempts(entrant_id: int) -> QuerySet[Attempt, tuple[UUID, str]]:
     return Attempt.objects.filter(entrant=entrant_id).values_list("game", "game__status")
 
 
+def tournament_id_of(game: Game) -> int | None:
+    return int(game.slot.removeprefix(_SLOT)) if game.slot.startswith(_SLOT) else None
+
+
 def entrant_for(game: Game) -> Entrant | None:
     """Return a tournament game's entrant, with the tournament, even before the game is saved."""
-    if not game.slot.startswith(_SLOT) or game.player_id is None:
+    if (tournament_id := tournament_id_of(game)) is None or game.player_id is None:
         return None
-    return next(iter(_entered(int(game.slot.removeprefix(_SLOT)), game.player_id)), None)
-
-
-def next_board_number(entrant: Entrant) -> int:
-    return len(_attempts(entrant.pk)) + 1
+    return next(iter(_entered(tournament_id, game.player_id)), None)
 
 
 def _playing(entrant: Entrant | None, mode: str, at: datetime) -> Entrant:
@@ -102,7 +102,13 @@ class _InTournament(Mode):
     result_template = "tournaments/page/_result.html"
 
     def admit(self, game: Game) -> None:
-        _playing(entrant_for(game), self.key, game.started_at)
+        entrant = _playing(entrant_for(game), self.key, game.started_at)
+        # Its foreign key is checked at the commit, when the game has been saved.
+        Attempt.objects.create(game_id=game.pk, entrant=entrant, number=self.number(game, entrant))
+
+    def number(self, game: Game, entrant: Entrant) -> int | None:
+        """Return which of the tournament's boards a new game is, or refuse the game."""
+        return None
 
     def could_rank(self, game: Game) -> bool:
         return True
@@ -180,8 +186,7 @@ class SameBoards(_InTournament):
     async def deal(self, visitor: Visitor, options: Message) -> Deal:
         return await pools.admission.run(_deal_same_board, visitor, options)
 
-    def admit(self, game: Game) -> None:
-        entrant = _playing(entrant_for(game), self.key, game.started_at)
+    def number(self, game: Game, entrant: Entrant) -> int:
         attempts = _attempts(entrant.pk)
         for game_id, status in attempts:
             if status == Outcome.PLAYING:
@@ -190,9 +195,10 @@ class SameBoards(_InTournament):
         tournament, number = entrant.tournament, len(attempts) + 1
         if number > tournament.most_wins:
             raise Refusal("not_allowed", "You have played every board of this tournament.")
-        if not boards.is_board(game, tournament, number):
+        if game.board != boards.laid_board(tournament, *tournament.board_order[number - 1]):
             message = f"Each board is played once, in order. Your next is board {number}."
             raise Refusal("not_allowed", message)
+        return number
 
     def may_watch(self, game: Game, viewer: Player | None) -> bool:
         return not self.keeps_secret(game)

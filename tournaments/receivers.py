@@ -15,7 +15,7 @@ from games.models import Game
 from stats import hooks as stats_hooks
 from tournaments import prompts, scoring
 from tournaments.models import Attempt, Tournament
-from tournaments.modes import entrant_for, next_board_number
+from tournaments.modes import entrant_for, tournament_id_of
 from tournaments.results.podiums import podiums_json
 
 stats_hooks.player_section("podiums", podiums_json)
@@ -25,14 +25,9 @@ NEWS_FOR = timedelta(weeks=1)
 
 
 @game_hooks.on_start
-def note_attempt(*, game: Game) -> None:
-    if (entrant := entrant_for(game)) is None:
-        return
-    tournament = entrant.tournament
-    number = next_board_number(entrant) if tournament.has_same_boards else None
-    Attempt.objects.create(game=game, entrant=entrant, number=number)
-    if not tournament.has_same_boards:
-        broadcast.publish_on_commit(prompts.starts_topic(tournament.pk), {"player": game.player_id})
+def tell_projectors(*, game: Game) -> None:
+    if game.rules.listed_to_watch and (tournament_id := tournament_id_of(game)):
+        broadcast.publish_on_commit(prompts.starts_topic(tournament_id), {"player": game.player_id})
 
 
 @game_hooks.on_finish

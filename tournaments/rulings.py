@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.services import lock_player
 from core.text import clean_title
 from tournaments import prompts
-from tournaments.models import LONGEST_NAME, Series, Tournament
+from tournaments.models import LONGEST_NAME, Series, State, Tournament
 
 
 def lock(tournament: Tournament) -> None:
@@ -44,5 +44,9 @@ def set_voided(*, tournament: Tournament, voided: bool) -> bool:
     stored = Tournament.objects.filter(pk=tournament.pk).exclude(voided=voided)
     changed = stored.update(voided=voided, due_at=timezone.now())
     tournament.voided = voided
+    if changed and tournament.series and tournament.state is State.UPCOMING:
+        # Its series made another in its place.
+        later = tournament.series.tournaments.filter(starts_at__gt=tournament.starts_at)
+        later.filter(entrants=None).delete()
     prompts.redraw(tournament.pk)
     return bool(changed)

@@ -10,13 +10,13 @@ from django.urls import reverse
 
 from accounts.models import Player
 from games.models import Standing
+from tournaments import hooks
 from tournaments.models import Attempt, Entrant, State, Tournament
 from tournaments.scoring import Part
 
 ORDER = ("-wins", "time_ms", "-cells", "finished_at", "pk")
 PODIUM = 3
 _HELD = Q(game__standing=Standing.HELD)
-_UNCHECKED = Q(game__fair_play__isnull=False, game__fair_play__checked_at=None)
 
 
 class Row(NamedTuple):
@@ -87,6 +87,10 @@ def read_standings(
     )
 
 
+def _unchecked() -> Q:
+    return Q(game__in=hooks.unchecked_games(), game__standing=Standing.COUNTED)
+
+
 def _attempts_in_window(tournament: Tournament) -> QuerySet[Attempt]:
     return Attempt.objects.filter(
         entrant__in=listed_entrants().filter(tournament=tournament),
@@ -95,7 +99,7 @@ def _attempts_in_window(tournament: Tournament) -> QuerySet[Attempt]:
 
 
 def awaits_checks(tournament: Tournament) -> bool:
-    return _attempts_in_window(tournament).filter(_UNCHECKED).exists()
+    return _attempts_in_window(tournament).filter(_unchecked()).exists()
 
 
 def is_provisional(tournament: Tournament) -> bool:
@@ -112,7 +116,7 @@ def provisional_among(finished_ids: Collection[int]) -> set[int]:
         game__ended_at__lte=F("entrant__tournament__ends_at"),
     ).values_list("entrant__tournament", flat=True)
     # Not an OR, so that each half starts from its own small index.
-    return set(attempts.filter(_HELD).union(attempts.filter(_UNCHECKED)))
+    return set(attempts.filter(_HELD).union(attempts.filter(_unchecked())))
 
 
 def replay_url(tournament: Tournament, row: Row, part: Part, viewer: Player | None) -> str | None:

@@ -76,6 +76,7 @@ def test_three_play_the_wall_follows_the_server_restarts_and_a_ruling_changes_th
 
     end_window(cup)
     expect(podium).to_have_text(["Cyd", "Bob", "Ada"])
+    wait_until(lambda: "You came 2nd of 3." in bob.request.get("/notices/").text())
     moderator = screen(make_moderator())
     counted = cup.entrants.get(player__user__username="Cyd").parts[0]["game"]
     moderator.goto(f"/admin/games/game/{counted}/change/")

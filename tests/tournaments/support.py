@@ -8,9 +8,9 @@ from django.utils import timezone
 from core.offload import pools
 from games import services
 from tests.games.support import level_board, make_player, start, win
-from tournaments import entering, jobs
+from tournaments import entering, jobs, lifecycle
 from tournaments.models import Tournament
-from tournaments.modes import deal_same_board, next_board_number, slot_of
+from tournaments.modes import deal_same_board, slot_of
 
 MINUTE = timedelta(minutes=1)
 
@@ -40,7 +40,7 @@ def start_in(tournament, player, *, level="easy", seed=1, started_at=None, **dea
     if not tournament.has_same_boards:
         deal = {"mode": tournament.format, "slot": slot_of(tournament.pk), **deal}
         return start(player, level=level, seed=seed, started_at=started_at, **deal)
-    number = next_board_number(entrant)
+    number = entrant.attempts.count() + 1
     board = level_board(tournament.board_order[number - 1][0].key, seed=number)
     with mock.patch.object(pools.boards, "run_blocking", return_value=board):
         dealt = deal_same_board(tournament, number)
@@ -66,4 +66,5 @@ def end_window(tournament):
 
 def close(tournament):
     end_window(tournament)
-    run_jobs(tournament)
+    with mock.patch.object(lifecycle, "WAIT_FOR_MOVES", timedelta()):
+        run_jobs(tournament)

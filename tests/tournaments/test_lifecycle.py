@@ -41,14 +41,16 @@ def move(tournament, **times):
 
 
 def test_boards_are_laid_before_the_start_and_early_entrants_are_told_of_it_once(db):
-    cup = make_tournament("same-boards", starts_in=60 * MINUTE)
+    cup = make_tournament("same-boards", starts_in=60 * MINUTE, easy=5)
     enter(cup, "early")
     run_jobs(cup)
     assert (cup.due_at, cup.boards.count()) == (cup.starts_at - lifecycle.LAID_AHEAD, 0)
     move(cup, starts_at=timezone.now() + MINUTE)
     run_jobs(cup)
+    assert (cup.due_at < cup.starts_at, cup.boards.count()) == (True, 4)
+    run_jobs(cup)
     assert (cup.due_at, notices()) == (cup.starts_at, {})
-    assert [board.board.three_bv >= 10 for board in cup.boards.all()] == [True, True]
+    assert [board.board.three_bv >= 10 for board in cup.boards.all()] == [True] * 5
     move(cup, starts_at=timezone.now())
     enter(cup, "late")
     run_jobs(cup)
@@ -73,9 +75,24 @@ def test_the_close_ends_running_games_without_counting_them_and_tells_each_place
     }
 
 
+def test_a_win_that_came_in_time_counts_though_it_is_stored_after_the_close(db):
+    cup = make_tournament()
+    ada, bob = enter(cup, "ada", "bob")
+    in_flight, cut_off = start_in(cup, ada), start_in(cup, bob)
+    end_window(cup)
+    run_jobs(cup)
+    assert (cup.state, notices()) == ("finished", {})
+    win(in_flight)
+    move(cup, ends_at=cup.ends_at - lifecycle.WAIT_FOR_MOVES)
+    run_jobs(cup)
+    assert notices()["ada"].endswith("You came 1st of 1.")
+    assert Game.objects.get(pk=cut_off.pk).status == "abandoned"
+
+
 def test_a_crowd_is_worked_off_in_batches(db, monkeypatch):
     for name in ("GAMES_ENDED", "NOTICES_SENT", "PLAYERS_LOCKED"):
         monkeypatch.setattr(lifecycle, name, 2)
+    monkeypatch.setattr(lifecycle, "WAIT_FOR_MOVES", 0 * MINUTE)
     cup = make_tournament()
     for player in enter(cup, "one", "two", "three"):
         start_in(cup, player)
@@ -98,7 +115,7 @@ def test_places_wait_for_the_checks_but_not_for_ever(db, settings):
     move(cup, closed_at=cup.closed_at - lifecycle.WAIT_FOR_CHECKS)
     run_jobs(cup)
     assert notices()["ada"].endswith("You came 1st of 1. The result is provisional.")
-    fairplay_checks.waiting().update(checked_at=timezone.now())
+    fairplay_checks.waiting().update(failures=fairplay_checks.MOST_FAILURES + 1)
     assert not read_standings(cup).provisional
 
 
@@ -136,9 +153,8 @@ def test_two_closers_and_a_last_win_at_once_give_one_result(transactional_db):
     end_window(cup)
     at_once(jobs.advance_tournaments, jobs.advance_tournaments, partial(win, in_flight, ms=10_000))
     run_jobs(cup)
-    in_flight.refresh_from_db()
     rows = read_standings(cup).rows
-    assert (rows[0].name == "last") == in_flight.won
+    assert rows[0].name == "last"
     assert {name: text.split()[-3][0] for name, text in notices().items() if "came" in text} == {
         row.name: str(row.place) for row in rows if row.place
     }

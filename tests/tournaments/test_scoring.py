@@ -124,7 +124,7 @@ def test_the_removed_the_suspended_and_the_deleted_leave_the_standings():
     removed, suspended, deleted, last = players = enter(cup, "rem", "sus", "del", "last")
     for number, player in enumerate(players):
         win_in(cup, player, 10_000 + number)
-    last.user.is_staff = True
+    last.user.is_staff = last.user.is_superuser = True
     running = start_in(cup, removed)
     entering.set_removed(tournament=cup, player_id=removed.pk, removed=True, by=last)
     accounts.suspend(user=suspended.user, until=timezone.now() + timedelta(days=1), reason="Rude")

@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('level', models.CharField(choices=[('easy', 'Easy'), ('medium', 'Medium'), ('hard', 'Hard'), ('custom', 'Custom')], max_length=10)),
-                ('number', models.PositiveIntegerField()),
+                ('number', models.PositiveSmallIntegerField()),
                 ('layout', models.BinaryField()),
                 ('tournament', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='boards', to='tournaments.tournament')),
             ],

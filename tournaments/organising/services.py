@@ -85,6 +85,8 @@ def _store(tournament: Tournament, plan: Plan, by: Player) -> None:
         series.local_time = plan.local_time
         tournament.ends_at = schedule.end_of(series, plan.starts_at, ZoneInfo(plan.time_zone))
     if series:
+        if series.stopped == bool(plan.repeat):
+            series_services.check_may_stop(series)
         series.stopped = not plan.repeat
         series.save()
     tournament.series, tournament.due_at = series, timezone.now()
@@ -147,6 +149,7 @@ def edit(*, tournament: Tournament, plan: Plan, name_seen: str, by: Player) -> T
     if moved and tournament.series:
         _make_room(tournament, tournament.series, plan)
     _store(tournament, plan, by)
+    _check_ends_before_next(tournament)
     prompts.redraw(tournament.pk)
     if moved and tournament.state is State.UPCOMING:  # Otherwise they hear that it has started.
         transaction.on_commit(lambda: _tell_of_new_start(tournament), robust=True)
@@ -160,6 +163,16 @@ def _make_room(tournament: Tournament, series: Series, plan: Plan) -> None:
         end = in_words(before.ends_at, ZoneInfo(plan.time_zone))
         raise Refusal("overlaps", f"Another in this series runs until {end}. Start this one later.")
     others.filter(starts_at=plan.starts_at).update(series=None)  # It was called off.
+
+
+def _check_ends_before_next(tournament: Tournament) -> None:
+    """A series has a later one already if this was voided and then reinstated."""
+    during = Tournament.objects.filter(
+        starts_at__gt=tournament.starts_at, starts_at__lt=tournament.ends_at, cancelled=False
+    )
+    if tournament.series and (following := during.filter(series=tournament.series).first()):
+        start = in_words(following.starts_at, ZoneInfo(tournament.time_zone))
+        raise Refusal("overlaps", f"The series goes on at {start}. End this one sooner.")
 
 
 def _tell_of_new_start(tournament: Tournament) -> None:
@@ -183,6 +196,7 @@ def cancel(*, tournament: Tournament, by: Player, stop_series: bool = False) -> 
             why = WHY_NOT_NOW[tournament.state]
             raise Refusal("not_allowed", f"{why} It can no longer be cancelled.")
         limits.check_may_change(by)
+        hooks.audit("cancel", tournament=tournament, by=by)
         cancel_open(Tournament.objects.filter(pk=tournament.pk))
     if tournament.series and stop_series:
         series_services.set_stopped(series=tournament.series, stopped=True, by=by)

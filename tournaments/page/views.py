@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
+from core.ratelimits import allow
 from core.refusals import Refusal
 from stats.view_helpers import account_of, options_of, page
 from tournaments import entering
@@ -19,7 +20,10 @@ from tournaments.models import Entrant, Tournament
 from tournaments.page.configs import page_config, table_config
 from tournaments.page.progress import Progress, progress_of
 from tournaments.standings import read_standings
-from tournaments.view_helpers import tournament_for
+from tournaments.view_helpers import limit_pages, tournament_for
+
+# Each has the standings sent again to every open page.
+ENTRIES_A_MINUTE = 10
 
 
 def _entry(viewer: Player | None, found: Tournament) -> tuple[Entrant | None, Progress | None]:
@@ -40,6 +44,7 @@ def _next_in_series(found: Tournament) -> Tournament | None:
 @page
 def tournament(request: HttpRequest, code: str) -> HttpResponse:
     found, viewer = tournament_for(request, code), account_of(request)
+    limit_pages(request)
     entrant, progress = _entry(viewer, found)
     standings = read_standings(found, limit=ROWS_ON_THE_PAGE, own=[viewer.pk] if viewer else [])
     table = None
@@ -78,6 +83,8 @@ def _change_entry(request: HttpRequest, code: str, change: Callable[..., object]
     except Refusal:
         return redirect(back)
     try:
+        if not allow("tournament-entries", player.pk, limit=ENTRIES_A_MINUTE, seconds=60):
+            raise Refusal("too_fast", f"You can join or leave {ENTRIES_A_MINUTE} times a minute.")
         change(tournament=found, player=player)
     except Refusal as refusal:
         messages.error(request, refusal.message)

@@ -8,12 +8,13 @@ from core.qr_codes import qr_code
 from stats.daily.sharing import absolute_url
 from stats.view_helpers import page
 from tournaments.projector.feeds import wall_messages
-from tournaments.view_helpers import tournament_for
+from tournaments.view_helpers import limit_pages, tournament_for
 
 
 @page
 def projector(request: HttpRequest, code: str) -> HttpResponse:
     tournament = tournament_for(request, code)
+    limit_pages(request)
     link = absolute_url(request, tournament.get_absolute_url())
     context = {
         "tournament": tournament,

@@ -14,9 +14,8 @@ from tournaments.models import Tournament
 from tournaments.results.paging import page_with, read_page
 from tournaments.results.spreadsheet import file_name, results_csv
 from tournaments.results.table import line_of
-from tournaments.view_helpers import tournament_for
+from tournaments.view_helpers import limit_pages, tournament_for
 
-PAGES_A_MINUTE = 300
 FILES_A_MINUTE = 60
 # A file costs time by its entrants and their games.
 LARGE_FILE = 10_000
@@ -36,8 +35,7 @@ def _page_url(tournament: Tournament, number: int, fragment: str | None = None) 
 @page
 def results(request: HttpRequest, code: str) -> HttpResponse:
     found, viewer, options = tournament_for(request, code), account_of(request), options_of(request)
-    if not _allowed(request, "tournament-results", PAGES_A_MINUTE):
-        return render(request, "429.html", status=429)
+    limit_pages(request)
     # Looked up at the click, since a row moves while the tournament runs.
     if options.get("page", "").lower() == OWN_PAGE:
         own_page = page_with(found, viewer)

@@ -15,7 +15,7 @@ from accounts.models import Player
 from accounts.services import lock_player
 from core.refusals import Refusal
 from games.models import Style
-from tournaments import hooks
+from tournaments import hooks, prompts
 from tournaments.access import may_organise
 from tournaments.models import Audience, Entrant, Format, Repeat, Series, Tournament
 from tournaments.organising import limits
@@ -37,11 +37,6 @@ def latest_of(series: Series) -> Tournament | None:
     return related.order_by("pk").last()
 
 
-def _run_by(tournament: Tournament) -> Player | None:
-    """A group's series passes on with the group."""
-    return tournament.group.owner if tournament.group else tournament.organiser
-
-
 def wanting_attention() -> QuerySet[Series]:
     """Return those with nothing upcoming, or with nobody left to run it."""
     is_run = (
@@ -54,7 +49,7 @@ def wanting_attention() -> QuerySet[Series]:
 
 
 def is_paused(latest: Tournament) -> bool:
-    organiser = None if latest.audience == Audience.SITE else _run_by(latest)
+    organiser = None if latest.audience == Audience.SITE else latest.run_by
     return bool(organiser and organiser.user and organiser.user.is_suspended)
 
 
@@ -80,7 +75,7 @@ def keep_going(series_id: int) -> None:
 def _is_abandoned(latest: Tournament) -> bool:
     if latest.audience == Audience.SITE:
         return False
-    organiser = _run_by(latest)
+    organiser = latest.run_by
     if latest.audience == Audience.GROUP and latest.group is None:
         return True
     return organiser is None or organiser.user is None or organiser.user.suspended_for_good
@@ -99,7 +94,7 @@ def _tell_of_idleness(series: Series, latest: Tournament) -> None:
         f"The series “{latest}” has stopped, since nobody entered its last "
         f"{IDLE_TOURNAMENTS[series.repeat]} tournaments. You can start it again on its page."
     )
-    if organiser := _run_by(latest):
+    if organiser := latest.run_by:
         texts = {organiser.pk: text}
         transaction.on_commit(lambda: hooks.notify(latest, texts, good=False), robust=True)
 
@@ -121,7 +116,7 @@ def _extend(series: Series, model: Tournament, *, after: datetime | None) -> Non
         ):
             continue
         copied = {name: getattr(model, name) for name in COPIED}
-        series.tournaments.create(**copied, organiser=_run_by(model), starts_at=start, ends_at=end)
+        series.tournaments.create(**copied, organiser=model.run_by, starts_at=start, ends_at=end)
         if start > now:
             return
 
@@ -138,12 +133,24 @@ def _start_again(series: Series) -> None:
     if (latest := latest_of(series)) is None:
         _begin_afresh(series)
         return
-    # These leave it: the cancelled to free their dates, the empty so that it is not idle at once.
     now = timezone.now()
+    if not series.is_default:
+        # The one that stopping cancelled keeps its date, its entrants and those who were removed.
+        called_off = series.tournaments.filter(pk=latest.pk, cancelled=True, starts_at__gt=now)
+        called_off.update(cancelled=False, closed_at=None, due_at=now)
+        prompts.redraw(latest.pk)
+    # These leave it: the cancelled to free their dates, the empty so that it is not idle at once.
     series.tournaments.filter(cancelled=True, ends_at__gt=now).update(series=None)
     series.tournaments.filter(ends_at__lte=now, entrants=None).update(series=None)
     if not upcoming(series.tournaments.all()).exists():
         _extend(series, latest, after=None)
+
+
+def check_may_stop(series: Series) -> None:
+    if series.is_default:
+        raise Refusal(
+            "not_allowed", "An administrator switches the site's own series off and on, in admin."
+        )
 
 
 @transaction.atomic
@@ -154,6 +161,7 @@ def set_stopped(*, series: Series, stopped: bool, by: Player) -> None:
     latest = latest_of(series)
     if latest is None or not may_organise(by, latest):
         raise Refusal("forbidden", "Only the organiser can stop or start a series.")
+    check_may_stop(series)
     if stopped:
         _stop(series)
     elif series.stopped:

@@ -16,7 +16,8 @@ from tournaments.access import find_tournament, may_organise
 from tournaments.models import CODES, Audience, Repeat, Series, Tournament
 from tournaments.organising import listing
 from tournaments.series import schedule, services, table
-from tournaments.view_helpers import form_page
+from tournaments.standings import provisional_among
+from tournaments.view_helpers import form_page, limit_pages
 
 LINES_ON_A_PAGE = 50
 PAST_ON_A_PAGE = 10
@@ -59,10 +60,12 @@ def series_page(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         _stop_or_start(request, series, viewer)
         return redirect(series)
+    limit_pages(request)
     tournaments = series.tournaments.all()
     if _group_has_gone(latest):  # Then each is only for its own entrants.
         tournaments = tournaments.filter(entrants__player=viewer)
-    lines = table.running_table(table.counted(tournaments))
+    counted = table.counted(tournaments)
+    lines = table.running_table(counted)
     page = Paginator(lines, LINES_ON_A_PAGE).get_page(request.GET.get("page"))
     own = [line for line in lines if viewer and line.player_id == viewer.pk and line not in page]
     table.add_players([*page, *own])
@@ -79,6 +82,7 @@ def series_page(request: HttpRequest, code: str) -> HttpResponse:
         "past_items": listing.described(past, viewer),
         "page": page,
         "lines": [line for line in (*page, *own) if line.player],
+        "provisional": bool(provisional_among(counted)),
         "viewer_id": viewer and viewer.pk,
         "most_counted": table.COUNTED_TOURNAMENTS,
         "points": POINTS,

@@ -20,7 +20,7 @@ from tests.tournaments.support import (
     start_in,
     win_in,
 )
-from tournaments.results import views
+from tournaments import view_helpers
 
 pytestmark = pytest.mark.django_db
 
@@ -185,7 +185,7 @@ def test_a_groups_results_are_for_its_members(route, to_a_guest):
 
 
 def test_the_page_has_a_limit_for_each_account(monkeypatch):
-    monkeypatch.setattr(views, "PAGES_A_MINUTE", 1)
+    monkeypatch.setattr(view_helpers, "PAGES_A_MINUTE", 1)
     tournament = make_tournament()
     ada, bob = enter(tournament, "Ada", "Bob")
     assert [results(tournament, who).status_code for who in (ada, ada, bob)] == [200, 429, 200]
