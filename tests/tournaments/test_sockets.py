@@ -73,7 +73,7 @@ def test_best_times_keeps_one_game_in_each_tournament_and_a_win_reaches_open_pag
         assert client.stored.three_bv >= 10
         client.win()
         assert hers("own")["entry"]["time_ms"] == client.stored.ranked_ms
-        assert anyones("standings")["placed"] == 1
+        assert "All scores and games" in anyones("standings")["html"]
         accounts.rename(user=ada.user, name="Ada L")
         end_window(cup)
         anyones("tournament", lambda message: message["state"] == "finished")

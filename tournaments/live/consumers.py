@@ -33,7 +33,7 @@ class TournamentConsumer(OnlookerConsumer):
     player_id: int | None = None
     _feed: TournamentFeed | None = None
     _shared: tuple[str, ...] = ()
-    _own: Message | None = None
+    _own = ""
 
     async def opened(self) -> None:
         await super().opened()
@@ -66,7 +66,7 @@ class TournamentConsumer(OnlookerConsumer):
         self._shared = drawing.shared
         if (own := drawing.own.get(self.player_id or 0, _NOT_ENTERED)) != self._own:
             self._own = own
-            self.reply(own)
+            self.post(own)
 
     def report_delay(self) -> None:
         if self._shared:

@@ -1,7 +1,7 @@
 """A tournament's open pages share a feed. docs/protocol.md lists its messages."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from django.template.loader import render_to_string
@@ -28,7 +28,8 @@ class Drawing:
 
     shared: tuple[str, ...] = ()
     """Encoded messages that every socket gets, each only when it changes."""
-    own: dict[int, Message] = field(default_factory=dict)
+    own: dict[int, str] = field(default_factory=dict)
+    """By player. They are encoded in the helper, which leaves the worker only the sending."""
     viewers: set[int] | None = None
 
 
@@ -50,31 +51,33 @@ def describe(tournament: Tournament, standings: Standings) -> Message:
     }
 
 
-def own_message(row: Row | None) -> Message:
+def own_entry(row: Row, standings: Standings) -> Message:
+    """It has `placed`, so that a win below the leading rows does not send those again."""
     figures = ("player_id", "place", "wins", "time_ms", "cells")
-    return {"type": "own", "entry": row and {name: getattr(row, name) for name in figures}}
+    return {name: getattr(row, name) for name in figures} | {"placed": standings.placed}
 
 
-def standings_message(template: str, tournament: Tournament, standings: Standings) -> Message:
-    html = render_to_string(template, {"tournament": tournament, "standings": standings})
-    counts = {"placed": standings.placed, "entrants": standings.entrants}
-    return {"type": "standings", "html": html.strip(), **counts}
+def own_message(entry: Message | None) -> str:
+    return encode({"type": "own", "entry": entry})
 
 
 def draw(tournament_id: int, viewer_ids: frozenset[int]) -> Drawing:
     if (tournament := Tournament.objects.filter(pk=tournament_id).first()) is None:
         return Drawing(viewers=set())
     standings = read_standings(tournament, limit=ROWS_ON_THE_PAGE, own=viewer_ids)
-    table = standings_message("tournaments/page/_standings.html", tournament, standings)
+    context = {"tournament": tournament, "standings": standings}
+    html = render_to_string("tournaments/page/_standings.html", context).strip()
+    table = {"type": "standings", "html": html, "entrants": standings.entrants}
+    own = {player: own_entry(row, standings) for player, row in standings.own.items()}
     return Drawing(
         shared=(encode(describe(tournament, standings)), encode(table)),
-        own={player_id: own_message(row) for player_id, row in standings.own.items()},
+        own={player: own_message(entry) for player, entry in own.items()},
         viewers=group_viewers(tournament),
     )
 
 
 class TournamentFeed(Feed["TournamentConsumer"]):
-    longest_gap_seconds = 0.4
+    longest_gap_seconds = 0.25
     _open: ClassVar[dict[tuple[type, int], "TournamentFeed"]] = {}
 
     def __init__(self, tournament_id: int) -> None:
@@ -103,10 +106,8 @@ class TournamentFeed(Feed["TournamentConsumer"]):
         return await pools.feeds.run(draw, self.tournament_id, viewer_ids)
 
     async def read(self, sockets: list["TournamentConsumer"]) -> None:
-        drawing = await self.draw(frozenset(each.player_id for each in sockets if each.player_id))
-        if drawing.shared == self._drawing.shared:  # Then each socket compares only identities.
-            drawing = replace(drawing, shared=self._drawing.shared)
-        self._drawing = drawing
+        viewer_ids = frozenset(each.player_id for each in sockets if each.player_id)
+        self._drawing = await self.draw(viewer_ids)
 
     def show(self, socket: "TournamentConsumer") -> None:
         socket.show(self._drawing)

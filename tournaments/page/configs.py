@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.engine import LEVELS, Level
-from tournaments.live.feeds import describe, own_message
+from tournaments.live.feeds import describe, own_entry
 from tournaments.models import State, Tournament
 from tournaments.page.progress import Progress
 from tournaments.standings import Standings
@@ -43,8 +43,7 @@ def page_config(tournament: Tournament, standings: Standings, *, organises: bool
     levels = {level.key: {"name": level.name, "size": _size(level)} for level in tournament.counts}
     return {
         "told": describe(tournament, standings),
-        "own": own_message(next(iter(standings.own.values()), None))["entry"],
-        "placed": standings.placed,
+        "own": next((own_entry(row, standings) for row in standings.own.values()), None),
         "entrants": standings.entrants,
         "organises": organises,
         "plan": {

@@ -128,7 +128,6 @@ refresher.addEventListener("page:refreshed", ({ detail: { page } }) => {
 root.addEventListener("countdown:zero", showState);
 
 joinAfterSignIn(plan.code);
-showRows({ placed: config.placed });
 showOwn(config.own);
 showState();
 openSocket(`/ws/tournaments/${plan.code}/`, {

@@ -9,7 +9,7 @@ const rows = section.querySelector("[data-rows]");
 const whenFree = betweenClicks(rows);
 const grouped = (number) => number.toLocaleString("en");
 
-let [html, placed, own] = [null, 0, null];
+let [html, own] = [null, null];
 
 export function showLink(link) {
   section.dataset.link = link;
@@ -43,15 +43,13 @@ function draw() {
     if (wasOnOwnRow) row.querySelector("th a").focus({ preventScroll: true });
   }
   rows.scrollTop = scrollTop;
-  // The two come in separate messages.
-  const place =
-    own?.place && `Place ${grouped(own.place)} of ${grouped(Math.max(placed, own.place))}`;
+  const place = own?.place && `Place ${grouped(own.place)} of ${grouped(own.placed)}`;
   document.querySelector(".tournament-own [data-place]").textContent = place || "No place";
 }
 
 export function showRows(message) {
-  ({ html = null, placed } = message);
-  if (html !== null) showLink("live");
+  html = message.html;
+  showLink("live");
   whenFree(draw);
 }
 
