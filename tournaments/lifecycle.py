@@ -17,7 +17,13 @@ from games.models import Game, Outcome
 from tournaments import boards, hooks, prompts
 from tournaments.models import State, Tournament
 from tournaments.modes import slot_of
-from tournaments.standings import PODIUM, awaits_checks, listed_entrants, read_standings
+from tournaments.standings import (
+    PODIUM,
+    awaits_checks,
+    listed_entrants,
+    players_with_holds,
+    read_standings,
+)
 
 STARTED = "started"
 LAID_AHEAD = timedelta(minutes=5)
@@ -108,12 +114,16 @@ def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[st
         return {}
     standings, news = read_standings(tournament), {}
     proviso = " The result is provisional." if standings.provisional else ""
+    held = players_with_holds(tournament) if standings.provisional else set()
     for row in standings.rows:
         word, last = str(row.place or "unplaced"), told.get(row.player_id)
         if last is None or _only_moved_below_podium(last, word):
             continue
         place = f"You came {ordinal(row.place)} of {standings.placed:,}"
         outcome = place if row.place else "No game of yours counted"
+        if row.player_id in held:
+            outcome = f"{place}, with a win" if row.place else "Your win is"
+            outcome += " held for review"
         changed = last.isdecimal() or last == "unplaced"
         lead = f"The result of {name} has changed." if changed else f"{name} has ended."
         news[row.player_id] = word, f"{back if last == State.VOID else lead} {outcome}.{proviso}"

@@ -102,6 +102,11 @@ def awaits_checks(tournament: Tournament) -> bool:
     return _attempts_in_window(tournament).filter(_unchecked()).exists()
 
 
+def players_with_holds(tournament: Tournament) -> set[int]:
+    held = _attempts_in_window(tournament).filter(_HELD)
+    return set(held.values_list("entrant__player", flat=True))
+
+
 def is_provisional(tournament: Tournament) -> bool:
     """Say whether a finished tournament's result waits for a fair-play check or for a moderator."""
     if tournament.state is not State.FINISHED:

@@ -119,6 +119,19 @@ def test_places_wait_for_the_checks_but_not_for_ever(db, settings):
     assert not read_standings(cup).provisional
 
 
+def test_the_notice_of_a_place_names_a_hold(db):
+    cup = make_tournament()
+    ada, bob = enter(cup, "ada", "bob")
+    win_in(cup, bob)
+    for player in (ada, bob):
+        set_standing(game=win_in(cup, player), standing="held")
+    close(cup)
+    assert {name: text.split(". ")[1] for name, text in notices().items()} == {
+        "ada": "Your win is held for review",
+        "bob": "You came 1st of 1, with a win held for review",
+    }
+
+
 def test_a_change_is_news_only_where_it_touches_the_podium(db, django_capture_on_commit_callbacks):
     cup = make_tournament()
     players = enter(cup, "one", "two", "three", "four", "five")
