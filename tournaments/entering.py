@@ -10,9 +10,9 @@ from games import services as games
 from games.selectors import running_games
 from tournaments import hooks, prompts
 from tournaments.access import check_may_see, entrant_of, may_organise
-from tournaments.lifecycle import STARTED
 from tournaments.models import Audience, Entrant, State, Tournament
 from tournaments.modes import REMOVED, WHY_NOT_NOW, slot_of
+from tournaments.notices import STARTED
 
 MOST_ENTRANTS = 5_000
 

@@ -4,37 +4,27 @@ The clock alone opens and ends the window, so a late or repeated run changes no 
 is safe to repeat, and to run in two workers at once.
 """
 
-from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Player
 from games import services as games
 from games.models import Game, Outcome
-from tournaments import boards, hooks, prompts
-from tournaments.models import State, Tournament
+from tournaments import boards, prompts
+from tournaments.models import Tournament
 from tournaments.modes import slot_of
+from tournaments.notices import announce
 from tournaments.standings import (
-    PODIUM,
     awaits_checks,
-    listed_entrants,
-    players_with_holds,
-    read_standings,
 )
 
-STARTED = "started"
 LAID_AHEAD = timedelta(minutes=5)
 # A winning move is timed when it arrives, and may still be waiting for its turn to be stored.
 WAIT_FOR_MOVES = timedelta(seconds=10)
 # Places are told once the checks are done, or this long after the close.
 WAIT_FOR_CHECKS = timedelta(minutes=1)
-# For each run. Both share a helper with other players' starts and endings.
+# For each run, which shares a helper with other players' starts and endings.
 GAMES_ENDED = 25
-NOTICES_SENT = 500
-PLAYERS_LOCKED = 50
 
 
 def advance(tournament: Tournament) -> None:
@@ -47,7 +37,7 @@ def advance(tournament: Tournament) -> None:
 
 def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.closed_at is None and now < tournament.starts_at:
-        if not _announce(tournament):  # It may have been voided, or reinstated.
+        if not announce(tournament):  # It may have been voided, or reinstated.
             return now
         if now < tournament.starts_at - LAID_AHEAD:
             return tournament.starts_at - LAID_AHEAD
@@ -55,7 +45,7 @@ def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.closed_at is None and now < tournament.ends_at:
         prompts.redraw(tournament.pk)
         laid = boards.lay_some(tournament)
-        return tournament.ends_at if _announce(tournament) and laid else now
+        return tournament.ends_at if announce(tournament) and laid else now
     if tournament.closed_at is None:
         still_open = Tournament.objects.filter(pk=tournament.pk, closed_at=None, ends_at__lte=now)
         still_open.update(closed_at=now)
@@ -67,7 +57,7 @@ def _advance(tournament: Tournament, now: datetime) -> datetime | None:
     if unchecked and now < tournament.closed_at + WAIT_FOR_CHECKS:
         return now
     prompts.redraw(tournament.pk)  # It may be provisional no longer.
-    return None if _announce(tournament) else now
+    return None if announce(tournament) else now
 
 
 def _end_games(tournament: Tournament, now: datetime) -> bool:
@@ -79,79 +69,3 @@ def _end_games(tournament: Tournament, now: datetime) -> bool:
     for game_id in cut_off:
         games.abandon(game_id=game_id)
     return len(cut_off) < GAMES_ENDED
-
-
-def _announce(tournament: Tournament) -> bool:
-    """Send the notices that entrants have not had. Return whether none is left."""
-    listed = listed_entrants().filter(tournament=tournament)
-    told = dict(listed.values_list("player", "told"))
-    news = [item for item in _news(tournament, told).items() if item[1][0] != told[item[0]]]
-    batch = news[:NOTICES_SENT]
-    sent = sum(
-        _tell(tournament, dict(batch[at : at + PLAYERS_LOCKED]))
-        for at in range(0, len(batch), PLAYERS_LOCKED)
-    )
-    return sent == len(news)
-
-
-def _news(tournament: Tournament, told: Mapping[int, str]) -> dict[int, tuple[str, str]]:
-    """Return, by player, a word for what they should know by now, and the notice that says it."""
-    state, name = tournament.state, f"“{tournament}”"
-    back = f"A moderator reinstated {name}."
-    told_void = [player_id for player_id, last in told.items() if last == State.VOID]
-    if state is State.UPCOMING:
-        called_off = [player_id for player_id, last in told.items() if last == State.CANCELLED]
-        on_again = dict.fromkeys(called_off, ("", f"{name} is on again."))
-        return on_again | dict.fromkeys(told_void, ("", back))
-    if state is State.RUNNING:
-        started = dict.fromkeys(told, (STARTED, f"{name} has started."))
-        return started | dict.fromkeys(told_void, (STARTED, f"{back} It is running."))
-    if state is State.CANCELLED:
-        return dict.fromkeys(told, (state.value, f"{name} was cancelled."))
-    if state is State.VOID:
-        return dict.fromkeys(told, (state.value, f"A moderator voided {name}: it has no result."))
-    if state is not State.FINISHED:
-        return {}
-    standings, news = read_standings(tournament), {}
-    proviso = " The result is provisional." if standings.provisional else ""
-    held = players_with_holds(tournament) if standings.provisional else set()
-    for row in standings.rows:
-        word, last = str(row.place or "unplaced"), told.get(row.player_id)
-        if last is None or _only_moved_below_podium(last, word):
-            continue
-        place = f"You came {ordinal(row.place)} of {standings.placed:,}"
-        outcome = place if row.place else "No game of yours counted"
-        if row.player_id in held:
-            outcome = f"{place}, with a win" if row.place else "Your win is"
-            outcome += " held for review"
-        changed = last.isdecimal() or last == "unplaced"
-        lead = f"The result of {name} has changed." if changed else f"{name} has ended."
-        news[row.player_id] = word, f"{back if last == State.VOID else lead} {outcome}.{proviso}"
-    return news
-
-
-def _only_moved_below_podium(last: str, word: str) -> bool:
-    """One ruling can move thousands up a place, which is no news."""
-    return last.isdecimal() and word.isdecimal() and min(int(last), int(word)) > PODIUM
-
-
-@transaction.atomic
-def _tell(tournament: Tournament, news: Mapping[int, tuple[str, str]]) -> int:
-    """Return how many of them now know. A player whose row is busy waits for the next run."""
-    players = Player.objects.filter(pk__in=news).select_for_update(no_key=True, skip_locked=True)
-    free = list(players.values_list("pk", flat=True))
-    named_so = Tournament.objects.filter(pk=tournament.pk, name=tournament.name)
-    if not named_so.select_for_update(no_key=True).exists():
-        return 0  # A moderator has just renamed it, and these texts have the old name.
-    entrants = tournament.entrants.filter(player__in=free, removed=False).defer("parts")
-    untold = [entrant for entrant in entrants if entrant.told != news[entrant.player_id][0]]
-    words = {news[entrant.player_id][0] for entrant in untold}
-    if len(words) == 1:  # As at the start, when the helper has no time for `bulk_update`.
-        tournament.entrants.filter(pk__in=[each.pk for each in untold]).update(told=words.pop())
-    else:
-        for entrant in untold:
-            entrant.told = news[entrant.player_id][0]
-        tournament.entrants.bulk_update(untold, ["told"])
-    texts = {entrant.player_id: news[entrant.player_id][1] for entrant in untold}
-    hooks.notify(tournament, texts, good=not (tournament.cancelled or tournament.voided))
-    return len(free)

@@ -230,7 +230,7 @@ class Entrant(models.Model):
     # The games in the score, each a `scoring.Part`.
     parts = models.JSONField(default=list)
 
-    # Their last notice: `lifecycle.STARTED`, or what it said of the end.
+    # Their last notice: `notices.STARTED`, or what it said of the end.
     told = models.CharField(max_length=20, blank=True)
 
     class Meta:

@@ -90,8 +90,8 @@ def test_a_win_that_came_in_time_counts_though_it_is_stored_after_the_close(db):
 
 
 def test_a_crowd_is_worked_off_in_batches(db, monkeypatch):
-    for name in ("GAMES_ENDED", "NOTICES_SENT", "PLAYERS_LOCKED"):
-        monkeypatch.setattr(lifecycle, name, 2)
+    for name in ("lifecycle.GAMES_ENDED", "notices.NOTICES_SENT", "notices.PLAYERS_LOCKED"):
+        monkeypatch.setattr(f"tournaments.{name}", 2)
     monkeypatch.setattr(lifecycle, "WAIT_FOR_MOVES", 0 * MINUTE)
     cup = make_tournament()
     for player in enter(cup, "one", "two", "three"):

@@ -14,9 +14,9 @@ from core.refusals import Refusal
 from stats.models import Group
 from tournaments import hooks, prompts
 from tournaments.access import may_organise
-from tournaments.lifecycle import PLAYERS_LOCKED
 from tournaments.models import Audience, Series, State, Tournament
 from tournaments.modes import WHY_NOT_NOW
+from tournaments.notices import PLAYERS_LOCKED
 from tournaments.organising import limits
 from tournaments.organising.cancelling import cancel_open
 from tournaments.organising.zones import in_words, local_time_of
