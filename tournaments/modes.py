@@ -99,6 +99,7 @@ def _running_tournament(visitor: Visitor, options: Message, mode: str) -> Tourna
 class _InTournament(Mode):
     rewards = Reward.OWN_RANKING
     hints = 0
+    times_stops = True
     result_template = "tournaments/page/_result.html"
 
     def admit(self, game: Game) -> None:

@@ -60,6 +60,7 @@ def snapshot(
         "stopped": stopped.name.lower() if stopped else None,
         "tab": play.tab,
         "time_ms": play.time_ms(at),
+        **({"ranked_ms": play.at if play.over else max(at, play.at)} if mode.times_stops else {}),
         "hints_left": _hints_left(game, play),
         "can_pause": mode.pausable,
         "shared": mode.shared,

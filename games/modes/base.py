@@ -64,6 +64,8 @@ class Mode:
 
     hints: ClassVar[int] = 3
     pausable: ClassVar[bool] = True
+    times_stops: ClassVar[bool] = False
+    """Whether a snapshot also has the time with stops, for a page whose clock shows that."""
     shared: ClassVar[bool] = False
     """Whether several players sit at one board."""
     in_room: ClassVar[bool] = False

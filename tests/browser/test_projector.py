@@ -10,7 +10,7 @@ from tests.browser.helpers.table import view_of
 from tests.games.support import playing
 from tests.support.waiting import wait_until
 from tests.tournaments.support import end_window, enter, make_tournament
-from tournaments.models import Entrant
+from tournaments.models import Entrant, Tournament
 
 NAMES = ["Ada", "Bob", "W" * 20, "محمد عبد الرحمن", *(f"Pupil {n}" for n in range(26))]
 CUT_OFF = """() => [...document.querySelectorAll("#wall, [data-fit], #join, #podium")]
@@ -79,8 +79,11 @@ def test_the_projector_follows_the_leader_and_then_the_podium(new_page, site):
     podium = page.locator("#podium li bdi")
     expect(podium).to_have_text(["Bob", "Ada", "W" * 20])
     expect(page.locator("[role=gridcell]")).to_have_count(0)
-    rename(user=ada.user, name="Lovelace")
+    rename(user=ada.user, name="Countess_Lovelace")
+    Tournament.objects.filter(pk=tournament.pk).update(name="Renamed")
     drop_the_connection()
-    expect(podium.nth(1)).to_have_text("Lovelace")
+    expect(podium.nth(1)).to_have_text("Countess_Lovelace")
+    assert podium.nth(1).inner_html().startswith("Countess_<wbr>Lovelace")
+    expect(page).to_have_title("Renamed, projector · Beaconfield")
     assert page.evaluate(CUT_OFF) == []
     assert_never_reloaded(page)

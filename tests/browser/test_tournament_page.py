@@ -26,6 +26,7 @@ from tests.browser.helpers.table import (
     stored_game,
     win_by_clicking,
 )
+from tests.support.waiting import wait_until
 from tests.tournaments.support import MINUTE, enter, make_tournament
 from tournaments.models import Entrant, Tournament
 
@@ -37,6 +38,11 @@ def requests_of(page):
     paths = []
     page.on("request", lambda request: paths.append(urlsplit(request.url).path))
     return lambda: [path for path in paths if not path.startswith(("/static/", "/notices/"))]
+
+
+def seconds_on_the_clock(page):
+    minutes, seconds = part(page, "clock").inner_text().split(":")
+    return 60 * int(minutes) + int(seconds)
 
 
 def change(tournament, page, **fields):
@@ -75,7 +81,7 @@ def test_a_guest_on_a_phone_joins_starts_with_no_request_and_sees_the_podium(new
     win_by_clicking(page)
     expect(part(page, "text")).to_contain_text("It counts. You have 1 win")
     expect(page.locator("[data-place]")).to_have_text("Place 22 of 22")
-    expect(page.locator(".score-goal")).to_contain_text("One Hard win.")
+    expect(page.locator(".score-goal")).to_contain_text("To improve: One Hard win.")
     game = stored_game(page)
     assert requested() == [f"/games/{game.pk}/result/"]
 
@@ -87,6 +93,12 @@ def test_a_guest_on_a_phone_joins_starts_with_no_request_and_sees_the_podium(new
     for selector in ONE_SCREEN:
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.95)
     assert_fits_the_width(page)
+    page.set_viewport_size({"width": 667, "height": 375})
+    expect(page.locator(".table.short")).to_be_visible()
+    for selector in (".tournament-panel", ".table-slab", ".table-tools"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    button(page, "Beacon").tap(trial=True)  # Nothing covers it.
+    page.set_viewport_size({"width": 360, "height": 640})
 
     click(page, 4, 4)
     settled(page)
@@ -96,6 +108,7 @@ def test_a_guest_on_a_phone_joins_starts_with_no_request_and_sees_the_podium(new
     expect(page.get_by_role("list", name="Podium")).to_be_visible()
     expect(page.locator("[data-provisional]")).to_be_visible()
     expect(page.locator("[data-cut-off]")).to_be_visible()
+    expect(page.locator(".live-mark")).to_be_hidden()
     assert_never_reloaded(page)
     assert_accessible(page)
 
@@ -110,13 +123,17 @@ def test_nothing_but_its_player_spends_an_attempt_at_same_boards(new_page):
         settled(tab, "ready")
     button(page, "Start").dblclick()
     settled(page)
-    page.reload()
-    settled(page)
     press(page, "Pause")
     expect(part(page, "veilText")).to_contain_text("stopped time counts")
+    paused_at = seconds_on_the_clock(page)
+    wait_until(lambda: seconds_on_the_clock(page) >= paused_at + 2)
+    page.reload()
+    settled(page)
+    assert seconds_on_the_clock(page) >= paused_at + 2
     press(page, "Resume")
     wait_out_double_click(page)
     hit_a_mine(page)
+    assert seconds_on_the_clock(page) == stored_game(page).ranked_ms // 1000
     expect(page.locator("[data-secret]")).to_be_visible()
     expect(page.locator('.board [data-state="*"]')).to_have_count(0)
     assert_accessible(page)
@@ -128,6 +145,7 @@ def test_nothing_but_its_player_spends_an_attempt_at_same_boards(new_page):
     }""")
     for tab in (page, stale):
         expect(part(tab, "veilTitle")).to_have_text("Board 2 of 3")
+    assert seconds_on_the_clock(page) == 0
     assert Game.objects.count() == 1
 
     press(page, "Start")

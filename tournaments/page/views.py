@@ -7,6 +7,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
@@ -38,7 +39,8 @@ def _next_in_series(found: Tournament) -> Tournament | None:
     if found.series_id is None or found.is_open:
         return None
     later = Tournament.objects.filter(series=found.series_id, starts_at__gt=found.starts_at)
-    return later.filter(cancelled=False, voided=False).order_by("starts_at").first()
+    still_open = later.filter(cancelled=False, voided=False, ends_at__gt=timezone.now())
+    return still_open.order_by("starts_at").first()
 
 
 @page

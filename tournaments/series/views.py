@@ -12,12 +12,12 @@ from core.addresses import client_address
 from core.refusals import Refusal, choice_field
 from stats.groups.points import POINTS
 from stats.view_helpers import account_of
-from tournaments.access import find_tournament, may_organise
+from tournaments.access import may_organise
 from tournaments.models import CODES, Audience, Repeat, Series, Tournament
 from tournaments.organising import listing
 from tournaments.series import schedule, services, table
 from tournaments.standings import provisional_among
-from tournaments.view_helpers import form_page, limit_pages
+from tournaments.view_helpers import form_page, limit_pages, tournament_for
 
 LINES_ON_A_PAGE = 50
 PAST_ON_A_PAGE = 10
@@ -33,7 +33,7 @@ def series_for(request: HttpRequest, typed: str) -> tuple[Series, Tournament]:
         raise CODES.missed(code, address)
     entered = viewer and series.tournaments.filter(entrants__player=viewer).order_by("pk").last()
     own = entered or latest
-    find_tournament(own.code, viewer=viewer, address=address)
+    tournament_for(request, own.code)
     return series, own if _group_has_gone(latest) else latest
 
 

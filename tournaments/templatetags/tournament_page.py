@@ -1,8 +1,11 @@
 """For a tournament's own page, and the result of a game that was played on it."""
 
+import re
 from typing import Any, NamedTuple
 
 from django import template
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from games.models import Game
 from tournaments.models import Attempt, State, Tournament
@@ -55,3 +58,9 @@ def own_result(game: Game) -> dict[str, Any] | None:
         "progress": None if entrant.removed else progress_of(entrant),
         "verdict": verdict_on(game, attempt),
     }
+
+
+@register.filter
+def breakable(name: str) -> SafeString:
+    """Let a long name wrap between its words, which browsers do not see in `a_b` or `a.b`."""
+    return format_html_join("", "{}<wbr>", zip(re.split(r"(?<=[_.])", name)))

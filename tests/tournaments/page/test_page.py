@@ -14,6 +14,8 @@ from games.models import Game
 from games.services import abandon
 from stats.services import set_standing
 from tests.games.support import lose, make_player, win
+from tests.moderation.support import make_moderator
+from tests.tournaments.organising.support import make_group
 from tests.tournaments.support import MINUTE, close, enter, make_tournament, start_in, win_in
 from tournaments.models import Series, Tournament
 
@@ -201,6 +203,57 @@ def test_only_the_organiser_has_tools_and_a_removed_entrant_has_no_table():
     assert "The organiser has removed you" in page
     assert not re.search(f"{route('entrants', cup)}|{route('join', cup)}", page)
     assert table_in(page) is None
+
+
+def test_the_organisers_tools_come_first_or_under_their_board_and_a_moderator_has_a_link():
+    owner = make_player("owner")
+    cup = make_tournament(audience="private", organiser=owner)
+
+    def order():
+        return re.findall(
+            r'id="(organiser-tools|tournament-(?:standings|rules))"', page_of(cup, owner)
+        )
+
+    assert order() == ["organiser-tools", "tournament-standings", "tournament-rules"]
+    browser_of(owner).post(route("join", cup))
+    assert order() == ["tournament-standings", "organiser-tools", "tournament-rules"]
+    assert 'href="#organiser-tools"' in page_of(cup, owner)
+
+    in_admin = reverse("admin:tournaments_tournament_change", args=[cup.pk])
+    assert in_admin not in page_of(cup, owner)
+    moderator = Client()
+    moderator.force_login(make_moderator())
+    assert in_admin in moderator.get(cup.get_absolute_url()).text
+    assert moderator.get(in_admin).status_code == 200
+
+
+def test_a_guest_is_told_before_signing_in_that_a_groups_tournament_needs_its_invitation():
+    group = make_group(make_player("owner"))
+    series = Series.objects.create(repeat="daily", local_time="18:00", minutes=60)
+    cup = make_tournament(audience="group", group=group, series=series)
+    by_code = f"{reverse('tournaments:list')}?code={cup.code}"
+    for url in (cup.get_absolute_url(), series.get_absolute_url(), by_code):
+        page = words(Client().get(url, follow=True, headers={"Accept": "text/html"}).text)
+        assert page.count("ask the group's owner for its invitation") == 1
+        assert cup.name not in page
+        assert group.name not in page
+    assert "messages" not in Client().get(route("score", cup)).cookies
+
+
+def test_a_finished_tournament_leads_to_the_one_of_its_series_that_is_running():
+    series = Series.objects.create(repeat="daily", local_time="18:00", minutes=60)
+    first, _, running = (
+        make_tournament(series=series, starts_in=-minutes * MINUTE) for minutes in (300, 200, 10)
+    )
+    close(first)
+    page = " ".join(page_of(first).split())
+    assert f'href="{running.get_absolute_url()}"> Go to the one running now' in page
+
+
+def test_the_front_page_and_the_guide_lead_to_tournaments():
+    for url in ("/", reverse("guide")):
+        main = fetch(None, url).partition("<main")[2].partition("</main>")[0]
+        assert f'href="{reverse("tournaments:list")}"' in main
 
 
 @pytest.mark.parametrize("format", ["best-times", "same-boards"])

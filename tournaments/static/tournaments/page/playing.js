@@ -1,16 +1,25 @@
 // Joins the page's table to its tournament. What differs between the formats is in a file for each.
 
+import { livePreferences } from "../../games/board.js";
+import { formatTime } from "../../games/clock.js";
 import { tableOf } from "../../games/table.js";
+import { createCountedClock } from "../counted-clock.js";
 import { bestTimes } from "./best-times.js";
 import { plan, refresh, root } from "./page.js";
 import { sameBoards } from "./same-boards.js";
 import { refreshScore } from "./score.js";
 
 const FORMATS = { "best-times": bestTimes, "same-boards": sameBoards };
+// Short, since on a phone it lies over the tools. The result's card has the rest.
+const SECRET_LOSS = "A mine went off. The other mines stay hidden until the close.";
+const AT_THE_START = {
+  "best-times": "The board opens here by itself.",
+  "same-boards": "A Start button for the first board will appear here.",
+};
 const WAITING = {
   firstClick: false,
   ownRestart: true,
-  veil: { title: "You’re in", text: "The board opens here by itself." },
+  veil: { title: "You’re in", text: AT_THE_START[plan.mode] },
 };
 
 const element = root.querySelector(".table");
@@ -48,7 +57,18 @@ let wasEarly = isEarly();
 // Whether the score is out of date, and left to a result that has yet to arrive.
 let awaitsScore = false;
 
+// The table's own clock leaves stopped time out, so this one takes its place on the slab.
+const face = part("clock").cloneNode();
+part("clock").replaceWith(face);
+const preferences = livePreferences({}, () => clock.tick(), lifetime.signal);
+const clock = createCountedClock(face, preferences);
+if (table.game) clock.follow(table.game);
+for (const type of ["table:snapshot", "table:change"]) {
+  listen(type, ({ detail }) => clock.follow(detail));
+}
+
 function followTable() {
+  if (!table.game) clock.stop(0);
   root.toggleAttribute("data-playing", isBusy());
   part("restart").lastChild.textContent = format.restartLabel();
   if (awaitsScore) refreshScore();
@@ -63,6 +83,7 @@ function retire() {
   observer.disconnect();
   lifetime.abort();
   table.destroy();
+  clock.stop();
   // The board may have a redraw waiting, which measures it.
   element.parentElement.hidden = true;
   requestAnimationFrame(() => element.parentElement.remove());
@@ -92,6 +113,8 @@ listen("tournament:state", () => {
 
 listen("table:end", ({ detail }) => {
   if (detail.status !== "abandoned") root.querySelector("[data-cut-off]").hidden = true;
+  if (detail.status !== "won" || detail.ranked_ms === detail.time_ms) return;
+  table.say(`Cleared in ${formatTime(detail.ranked_ms, 3)}, with stops.`, { tone: "good" });
 });
 
 listen("table:snapshot", () => root.toggleAttribute("data-played", true));
@@ -102,9 +125,9 @@ listen("table:result", () => {
   // After a loss of Best times the message line has the explanation.
   if (!verdict || (status() !== "won" && table.game.end.mines)) return;
   const cardShows = element.matches(".wide:not(.short, .focused)");
-  const secret = status() === "lost" && element.querySelector("[data-secret]")?.textContent;
   if (cardShows) table.board.announce(verdict);
-  else table.say(`${verdict} ${secret || ""}`, { tone: status() === "won" ? "good" : "bad" });
+  else if (status() === "lost") table.say(SECRET_LOSS, { tone: "bad" });
+  else table.say(verdict, { tone: status() === "won" ? "good" : "bad" });
 });
 
 listen("tournament:stale", (event) => {

@@ -2,8 +2,8 @@
 // One game stays on the screen, with its caption, until the next one's snapshot replaces both.
 
 import { createBoard } from "../../games/board.js";
-import { createClock } from "../../games/clock.js";
 import { connect } from "../../games/connection.js";
+import { createCountedClock } from "../counted-clock.js";
 import { fitText } from "./fit.js";
 
 const RETRY_MS = 5000;
@@ -22,7 +22,7 @@ const titleOf = (place) =>
 export function createLeader(section) {
   const part = (selector) => section.querySelector(selector);
   const [stage, holder] = [part(".wall-stage"), part(".wall-board")];
-  const clock = createClock(part(".time"), {});
+  const clock = createCountedClock(part(".time"));
   const sizes = new ResizeObserver(scale);
   let wanted = { game: null };
   // The game on the screen: its id, player, status and stop.
@@ -56,9 +56,9 @@ export function createLeader(section) {
     fitText(section);
   }
 
-  function follow({ stopped = null, end, time_ms }) {
-    if (stopped || end) clock.stop(time_ms);
-    else clock.run(time_ms);
+  function follow(message) {
+    const { stopped = null, end } = message;
+    clock.follow(message);
     const status = end?.status ?? "playing";
     if (stopped === shown.stopped && status === shown.status) return;
     Object.assign(shown, { stopped, status });

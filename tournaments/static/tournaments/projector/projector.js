@@ -19,6 +19,7 @@ const SHUT_OUT = {
   "signed-out": "The sign-in in this browser has ended. Sign in again in another tab.",
   suspended: "This account is suspended.",
 };
+const AFTER_THE_NAME = document.title.slice(document.title.lastIndexOf(", projector"));
 
 const part = (id) => document.getElementById(id);
 const wall = part("wall");
@@ -64,7 +65,10 @@ const SHOW = {
     counts = { entrants, listed: rows.length };
     standings.show(rows);
   },
-  heading: showHtml,
+  heading(message) {
+    showHtml(message);
+    document.title = wall.querySelector("h1").textContent + AFTER_THE_NAME;
+  },
   podium: showHtml,
   leader: leader.show,
 };

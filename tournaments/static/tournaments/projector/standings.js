@@ -16,13 +16,13 @@ export function createStandings(section, onPage) {
   const list = section.querySelector("ol");
   const blank = section.querySelector("template").content.firstElementChild;
   let items = new Map();
-  let scored = false;
+  let placed = 0;
   let page = 0;
 
   function layOut() {
     const em = Number.parseFloat(getComputedStyle(section).fontSize);
     const [width, height] = [section.clientWidth / em, section.clientHeight / em];
-    const narrowest = NARROWEST_COLUMN[scored ? "scores" : "names"];
+    const narrowest = NARROWEST_COLUMN[placed ? "scores" : "names"];
     const mostRows = Math.max(1, Math.floor(height / SHORTEST_ROW));
     const needed = Math.ceil(items.size / mostRows);
     const columns = Math.max(1, Math.min(needed, Math.floor(width / narrowest)));
@@ -35,7 +35,7 @@ export function createStandings(section, onPage) {
     fitText(list);
 
     const slots = rows * columns;
-    const kept = scored ? Math.min(LEADERS_KEPT, slots - 1) : 0;
+    const kept = Math.min(LEADERS_KEPT, placed, slots - 1);
     const pages = Math.max(1, Math.ceil((items.size - kept) / (slots - kept)));
     page %= pages;
     for (const [index, item] of [...items.values()].entries()) {
@@ -69,8 +69,8 @@ export function createStandings(section, onPage) {
       if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
     }
     section.querySelector(".wall-empty").hidden = rows.length > 0;
-    scored = rows.some((row) => row.place);
-    list.classList.toggle("scored", scored);
+    placed = rows.filter((row) => row.place).length;
+    list.classList.toggle("scored", placed > 0);
     layOut();
   }
 
