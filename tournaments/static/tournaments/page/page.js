@@ -46,7 +46,7 @@ function staggered(work, leastMs = 0) {
 export const refresh = () => refresher.refresh();
 const refreshSoon = staggered(refresh);
 // A game's result brings the inbox with it, so the first minutes of play need no request.
-const isInGame = () => root.dataset.state === "running" && "playing" in root.dataset;
+const isInGame = () => root.dataset.phase === "running" && "playing" in root.dataset;
 const refreshInboxSoon = staggered(
   () => isInGame() || document.querySelector(".inbox page-refresh")?.refresh(),
   NOTICE_MS,
@@ -62,8 +62,8 @@ function stateNow() {
 
 function showState() {
   const state = stateNow();
-  if (state === root.dataset.state) return;
-  root.dataset.state = state;
+  if (state === root.dataset.phase) return;
+  root.dataset.phase = state;
   root.querySelector("[data-news]").textContent = NEWS[state] ?? "";
   root.dispatchEvent(new CustomEvent("tournament:state"));
   if (state === "running") refreshInboxSoon();

@@ -31,7 +31,7 @@ const listen = (type, handler) => root.addEventListener(type, handler, { signal:
 
 const status = () => element.dataset.status;
 const isBusy = () => status() === "joining" || status() === "playing";
-const isEarly = () => root.dataset.state === "upcoming";
+const isEarly = () => root.dataset.phase === "upcoming";
 
 /** Leave the table ready for a level, with the `start` options and the config that it needs. */
 function offer(level, options, changes) {
@@ -97,7 +97,7 @@ function retire() {
 }
 
 listen("tournament:state", () => {
-  const { state } = root.dataset;
+  const state = root.dataset.phase;
   const isOpen = state === "upcoming" || state === "running";
   if (state === "closing" || state === "finished") {
     root.querySelector("[data-cut-off]").hidden &&= !isBusy();

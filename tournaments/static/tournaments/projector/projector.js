@@ -30,7 +30,7 @@ let socket = null;
 
 function showCount(page, pages) {
   const { entrants, listed } = counts;
-  const which = wall.dataset.state === "upcoming" ? "latest" : "first";
+  const which = wall.dataset.phase === "upcoming" ? "latest" : "first";
   const facts = [
     `${entrants.toLocaleString("en")} player${entrants === 1 ? "" : "s"}`,
     listed < entrants && `the ${which} ${listed} are shown`,
@@ -52,8 +52,8 @@ function showHtml({ type, html }) {
 
 const SHOW = {
   tournament({ state, format, starts_at, ends_at }) {
-    const isNew = state !== wall.dataset.state;
-    Object.assign(wall.dataset, { state, format });
+    const isNew = state !== wall.dataset.phase;
+    Object.assign(wall.dataset, { phase: state, format });
     if (isNew) standings.rewind();
     wall.querySelector("count-down").dataset.until = state === "upcoming" ? starts_at : ends_at;
     part("clock-label").textContent = CLOCK_LABELS[state];
@@ -76,7 +76,7 @@ const SHOW = {
 /** This viewer may no longer see it. That can change, by a sign-in or an invitation. */
 function shutOut(reason, askAgain = true) {
   socket.close();
-  wall.dataset.state = "shut";
+  wall.dataset.phase = "shut";
   leader.show({ game: null });
   showLink(reason);
   if (askAgain) setTimeout(listen, ASK_AGAIN_MS);
