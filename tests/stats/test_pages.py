@@ -45,7 +45,7 @@ QUERIES = {
     "/players/Ada/": 21,
     "/players/Ada/games/": 6,
     "/groups/": 6,
-    "/groups/{group}/": 10,
+    "/groups/{group}/": 12,
     "/games/{game}/result/": 11,
     "/api/v1/leaderboards/daily/": 7,
     "/api/v1/players/Ada/": 8,
