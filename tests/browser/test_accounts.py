@@ -225,5 +225,5 @@ def test_a_site_with_smtp_in_its_environment_confirms_and_resets_by_mail(new_pag
         submit(page, "Send the link", {"Email": ADDRESS})
         open_mailed_link()
         submit(page, "Change password", NEW_PASSWORDS)
-    expect(page.locator(".own-name")).to_have_text("Ana")
+        expect(page.locator(".own-name")).to_have_text("Ana")
         assert smtp.logins[0] == ["site", "p@ss"]
