@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 # Persian and the Indic scripts spell with the two joiners, and emoji are built with one.
 JOINERS = "\u200c\u200d"
 BYTE_ORDER_MARK = "\ufeff"
+LONGEST_ID = 18
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Hangul's fillers, and an empty Braille cell.
 _PIECE = re.compile(r".{1,200}(?=\s|\Z)|.{200}", re.DOTALL)
 
@@ -20,6 +21,11 @@ def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     them take seconds.
     """
     return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))  # noqa: TID251
+
+
+def is_id(text: str) -> bool:
+    """Say whether the text is a number that a database could hold as a row's id."""
+    return text.isdecimal() and len(text) <= LONGEST_ID
 
 
 def tidy_title(text: str) -> str:

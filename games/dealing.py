@@ -4,7 +4,7 @@ from core.broadcast import Message
 from core.offload import pools
 from core.refusals import Refusal, integer_field
 from games import engine
-from games.engine import LEVELS, Board, Cell
+from games.engine import LEVELS, Board, Cell, Level
 from games.models import Style
 
 _HARD = LEVELS["hard"]
@@ -22,6 +22,18 @@ def pool_for(width: int, height: int, mines: int) -> pools.Pool:
 
 def centre(width: int, height: int) -> Cell:
     return width // 2, height // 2
+
+
+def common_board(level: Level) -> Board:
+    """Lay a no-guess board for several players: it opens at its centre, and has the least 3BV."""
+    return pools.boards.run_blocking(
+        engine.no_guess_board,
+        level.width,
+        level.height,
+        level.mines,
+        first=centre(level.width, level.height),
+        least_three_bv=level.least_three_bv,
+    )
 
 
 def cell_field(message: Message, width: int, height: int) -> Cell:

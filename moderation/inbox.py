@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.redirects import return_path
 from accounts.visitors import player_of
 from core.private_apis.django_queries import compiled_once
+from core.text import is_id
 from moderation.models import Notice
 
 IN_THE_HEADER = 5
 ON_A_PAGE = 25
-LONGEST_ID = 18
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def dismiss_all(request: HttpRequest) -> HttpResponse:
     """`through` is the newest notice that the page knew of, so that none goes unread."""
     own = _own_notices(request)
     if through := request.POST.get("through", "").strip():
-        if not through.isdecimal() or len(through) > LONGEST_ID:
+        if not is_id(through):
             refusal = "“through” must be a notice's number. Nothing was dismissed."
             return HttpResponse(refusal, status=400, content_type="text/plain; charset=utf-8")
         own = own.filter(pk__lte=int(through))

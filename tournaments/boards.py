@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from core.offload import pools
 from games import engine
-from games.dealing import centre
+from games.dealing import common_board
 from games.engine import Board, Cell, Level
 from games.engine.packing import pack_board
 from games.models import Style
@@ -42,14 +42,7 @@ def same_board(tournament: Tournament, level: Level, number: int) -> Board:
     """Return one of Same boards, laying it if nobody has. The first insert wins."""
     if laid := laid_board(tournament, level, number):
         return laid
-    board = pools.boards.run_blocking(
-        engine.no_guess_board,
-        level.width,
-        level.height,
-        level.mines,
-        first=centre(level.width, level.height),
-        least_three_bv=level.least_three_bv,
-    )
+    board = common_board(level)
     which = {"tournament": tournament, "level": level.key, "number": number}
     return TournamentBoard.objects.get_or_create({"layout": pack_board(board)}, **which)[0].board
 

@@ -39,7 +39,8 @@ def slot_of(tournament_id: int) -> str:
 
 
 def tournament_of(game: Game) -> Tournament | None:
-    return Tournament.objects.filter(entrants__attempts__game=game).first()
+    entrant = entrant_for(game)
+    return entrant.tournament if entrant else None
 
 
 @compiled_once

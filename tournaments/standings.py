@@ -109,13 +109,11 @@ def players_with_holds(tournament: Tournament) -> set[int]:
 
 def is_provisional(tournament: Tournament) -> bool:
     """Say whether a finished tournament's result waits for a fair-play check or for a moderator."""
-    if tournament.state is not State.FINISHED:
-        return False
-    return _attempts_in_window(tournament).filter(_HELD).exists() or awaits_checks(tournament)
+    return tournament.state is State.FINISHED and bool(provisional_among([tournament.pk]))
 
 
 def provisional_among(finished_ids: Collection[int]) -> set[int]:
-    """As `is_provisional`, for any number of finished tournaments in one query."""
+    """Return those of some finished tournaments that are provisional, in one query."""
     attempts = Attempt.objects.filter(
         entrant__in=listed_entrants().filter(tournament__in=finished_ids),
         game__ended_at__lte=F("entrant__tournament__ends_at"),

@@ -17,8 +17,8 @@ from core.broadcast import Message
 from core.offload import pools
 from core.private_apis.django_queries import compiled_once
 from core.refusals import Refusal, quoted, text_field
-from games import days, engine
-from games.dealing import centre
+from games import days
+from games.dealing import centre, common_board
 from games.engine import Level
 from games.engine.packing import pack_board
 from games.models import DailyBoard, Game, Outcome, Style
@@ -46,14 +46,7 @@ def lay_board(day: date, level: Level) -> DailyBoard:
     """Return the day's board, laying it if nobody has. The first insert wins."""
     if stored := _stored(day, level):
         return stored
-    board = pools.boards.run_blocking(
-        engine.no_guess_board,
-        level.width,
-        level.height,
-        level.mines,
-        first=centre(level.width, level.height),
-        least_three_bv=level.least_three_bv,
-    )
+    board = common_board(level)
     return DailyBoard.objects.get_or_create(
         date=day, level=level.key, defaults={"layout": pack_board(board)}
     )[0]

@@ -15,12 +15,11 @@ from django.http import HttpRequest
 from accounts.models import Player, User
 from accounts.names.lookalikes import name_key
 from core.private_apis.django_admin import PAGE_VAR
-from core.text import tidy_title
+from core.text import is_id, tidy_title
 from tournaments.models import Tournament
 
 PAGES_AHEAD = 9
 MOST_NAMESAKES = 20
-LONGEST_ID = 18
 
 
 class AtLeast(int):
@@ -81,8 +80,7 @@ def tournament_filter(field: str) -> type[admin.SimpleListFilter]:
 
         def chosen(self) -> QuerySet[Tournament]:
             typed = (self.value() or "").strip()
-            is_id = typed.isdecimal() and len(typed) <= LONGEST_ID
-            return Tournament.objects.filter(pk__in=[int(typed)] if is_id else [])
+            return Tournament.objects.filter(pk__in=[int(typed)] if is_id(typed) else [])
 
         def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
             if not (typed := self.value()):

@@ -16,7 +16,6 @@ from moderation import tournaments
 from moderation.admin import actions
 from moderation.admin.base import ModerationAdmin
 from moderation.admin.lists import choice_filter, field_filter, players_named
-from moderation.subjects import subject_of
 from tournaments.models import CODES, Attempt, Audience, Entrant, Format, Tournament
 
 _STANDS = Q(cancelled=False, voided=False)
@@ -78,7 +77,7 @@ class TournamentAdmin(ModerationAdmin):
 
     @admin.display(description="organiser")
     def who(self, tournament: Tournament) -> str | None:
-        organiser = subject_of(tournament).player
+        organiser = tournament.run_by
         return organiser.name if organiser else None
 
     @admin.display(description="entrants")

@@ -11,8 +11,7 @@ from django.utils import timezone
 from accounts.models import Player
 from core.offload import pools
 from core.refusals import Refusal
-from games import engine
-from games.dealing import centre
+from games.dealing import centre, common_board
 from games.engine import LEVELS, Board
 from games.engine.packing import pack_log
 from games.services import start_game
@@ -68,14 +67,7 @@ def _start_race(room_id: int, lineup: Lineup, pace: str = "") -> Round | None:
         return None
     level = LEVELS[room.level]
     first = centre(level.width, level.height)
-    board = pools.boards.run_blocking(
-        engine.no_guess_board,
-        level.width,
-        level.height,
-        level.mines,
-        first=first,
-        least_three_bv=level.least_three_bv,
-    )
+    board = common_board(level)
     plan = pack_log(pools.boards.run_blocking(bots.plan_game, board, first, pace)) if pace else b""
     with transaction.atomic():
         room = lock_room(room_id)

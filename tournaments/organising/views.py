@@ -10,6 +10,7 @@ from accounts.names.lookalikes import name_key
 from accounts.names.rules import LONGEST_TYPED
 from core.ratelimits import allow
 from core.refusals import Refusal, choice_field, quoted
+from core.text import is_id
 from stats.view_helpers import STATUSES, account_of
 from tournaments import entering
 from tournaments.access import may_organise
@@ -20,7 +21,6 @@ from tournaments.view_helpers import form_page, tournament_for
 
 ENTRANTS_ON_A_PAGE = 50
 REMOVALS_A_MINUTE = 120
-LONGEST_ID = 18
 FIELD_OF_REFUSAL = {"renamed": "name", "overlaps": "at"}
 
 
@@ -102,7 +102,7 @@ def cancel(request: HttpRequest, code: str) -> HttpResponse:
 def _remove_or_let_back(request: HttpRequest, tournament: Tournament, by: Player) -> None:
     removed = choice_field(request.POST, "do", ("remove", "restore")) == "remove"
     typed = request.POST.get("player", "").strip()
-    if not typed.isdecimal() or len(typed) > LONGEST_ID:
+    if not is_id(typed):
         raise Refusal("malformed", f"player must be an entrant's number, not {quoted(typed)}.")
     if not allow("tournament-removals", by.pk, limit=REMOVALS_A_MINUTE, seconds=60):
         raise Refusal("too_fast", "That is too many changes. Try again in a minute.")
