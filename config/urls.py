@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("rooms.urls")),
     path("", include("tournaments.urls")),  # Before the API's answer to an unknown address.
     path("", include("stats.urls")),
+    path("", include("learn.urls")),
     path("", include("invitations.urls")),
     path("", include("roster.urls")),
     path("", include("moderation.urls")),

@@ -31,6 +31,7 @@ OWN_APPS = [
     "rooms",
     "stats",
     "tournaments",
+    "learn",
     "invitations",
     "roster",
     "moderation",

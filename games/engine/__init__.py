@@ -9,6 +9,8 @@ from .levels import LEVELS, PLATFORMS, Level, check_size, parse_level
 from .noguess import TooDense, no_guess_board
 from .proof import Proof, prove
 from .solver import Analysis, analyse
+from .steps import ProofStep
+from .techniques import Technique
 
 __all__ = [
     "LEVELS",
@@ -23,7 +25,9 @@ __all__ = [
     "LossExplanation",
     "Mark",
     "Proof",
+    "ProofStep",
     "Status",
+    "Technique",
     "TooDense",
     "analyse",
     "check_size",

@@ -11,6 +11,7 @@ Clue = tuple[int, int]
 
 _CLOSED_BITS = str.maketrans("012345678#F?", "000000000111")
 _NUMBER_BITS = str.maketrans("012345678#F?", "011111111000")
+_BEACON_BITS = str.maketrans("012345678#F?", "000000000010")
 
 
 class Contradiction(ValueError):
@@ -22,16 +23,18 @@ class Contradiction(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A view and its total of mines. Marks are never trusted, so they are just closed cells."""
+    """A view and its total of mines. Marks are just closed cells, unless they are ``given``."""
 
     grid: BitGrid
     closed: int
     mines: int
     clues: dict[int, Clue]
     """The clue of each number that has a closed neighbour, by the number's bit."""
+    given: int = 0
+    """Beacons that are trusted. They are off the numbers and the total, and not in ``closed``."""
 
     @classmethod
-    def from_view(cls, view: str, mines: int) -> "Position":
+    def from_view(cls, view: str, mines: int, *, trust_beacons: bool = False) -> "Position":
         plain, symbols = read_drawing(view, "012345678#F?")
         grid = bit_grid_of(plain.width, plain.height)
         padded = plain.draw(symbols).replace("\n", "0")
@@ -47,7 +50,24 @@ class Position:
                     f"The {number} at {grid.cell_at[bit]} has too few closed neighbours."
                 )
             clues[bit] = (cells, number)
-        return cls(grid, closed, mines, clues)
+        position = cls(grid, closed, mines, clues)
+        if trust_beacons:
+            return position._without(int(padded.translate(_BEACON_BITS)[::-1], 2))
+        return position
+
+    def _without(self, given: int) -> "Position":
+        clues = {bit: reduced(clue, given, given) for bit, clue in self.clues.items()}
+        left = self.mines - given.bit_count()
+        if left < 0 or any(need < 0 for _, need in clues.values()):
+            raise Contradiction("There are more beacons than mines.")
+        clues = {bit: clue for bit, clue in clues.items() if clue[0]}
+        return Position(self.grid, self.closed ^ given, left, clues, given)
+
+
+def reduced(clue: Clue, known: int, mines: int) -> Clue:
+    """Take the known cells off a clue, and the mines among them off what it needs."""
+    cells, need = clue
+    return cells & ~known, need - (cells & mines).bit_count()
 
 
 def cells_of(clues: Iterable[Clue]) -> int:

@@ -7,6 +7,8 @@ from .board import MINE, Board
 from .grid import Cell, read_drawing
 from .proof import Proof, Study
 from .solver import SOLVER_STEPS, Analysis
+from .steps import ProofStep
+from .techniques import Technique
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Hint:
     guess: bool
     complete: bool
     text: str
+    steps: tuple[ProofStep, ...] = ()
+    technique: Technique | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +86,8 @@ def choose_hint(board: Board, view: str, *, steps: int = SOLVER_STEPS) -> Hint:
         guess=proof is None and analysis.complete,
         complete=analysis.complete,
         text=text,
+        steps=proof.steps if proof else (),
+        technique=proof.technique if proof else None,
     )
 
 

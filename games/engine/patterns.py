@@ -1,6 +1,7 @@
 """The name of a deduction, and the sentences that explain it."""
 
 from .clues import Clue, Position, settle
+from .techniques import Technique
 
 MINE_COUNT = "mine count"
 
@@ -46,6 +47,15 @@ def describe(
     if pattern:
         return pattern, f"The highlighted numbers follow the {pattern} pattern. {step}"
     return None, f"Compare the highlighted numbers. {step}"
+
+
+def technique_of(position: Position, numbers: frozenset[int], pattern: str | None) -> Technique:
+    if pattern:
+        return Technique(pattern.replace(" ", "-"))
+    compared = sum(
+        cells.bit_count() > need for cells, need in map(position.clues.__getitem__, numbers)
+    )
+    return {1: Technique.ONE_NUMBER, 2: Technique.PAIR}.get(compared, Technique.CHAIN)
 
 
 def _explain_full(values: list[int], mines: int) -> str:

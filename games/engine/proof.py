@@ -7,8 +7,10 @@ from .bits import bits_of
 from .clues import Position
 from .grid import Cell, grid_of
 from .necessity import Prover
-from .patterns import describe
+from .patterns import describe, technique_of
 from .solver import SOLVER_STEPS, analyse_position, deduce
+from .steps import ProofStep
+from .techniques import Technique
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +28,18 @@ class Proof:
     pattern: str | None
     text: str
     minimal: bool = True
+    steps: tuple[ProofStep, ...] = ()
+    technique: Technique = Technique.CHAIN
 
 
 class Study:
     """A view, analysed once, from which any of its safe cells can be proven."""
 
-    def __init__(self, view: str, mines: int, steps: int = SOLVER_STEPS) -> None:
-        self.position = Position.from_view(view, mines)
+    def __init__(
+        self, view: str, mines: int, steps: int = SOLVER_STEPS, *, trust_beacons: bool = False
+    ) -> None:
+        """With ``trust_beacons`` they are given as mines, as in a puzzle, and need no proof."""
+        self.position = Position.from_view(view, mines, trust_beacons=trust_beacons)
         self._steps = steps
         self._found = deduce(self.position.clues.values(), steps)
         self.analysis = analyse_position(self.position, self._found, steps)
@@ -59,6 +66,15 @@ class Study:
             pattern=pattern,
             text=text,
             minimal=minimal,
+            steps=(
+                ProofStep(
+                    frozenset(position.grid.cell_at[bit] for bit in numbers),
+                    frozenset(),
+                    frozenset([position.grid.cell_at[target]]),
+                    text,
+                ),
+            ),
+            technique=technique_of(position, numbers, pattern),
         )
 
     def _forced_by(self, numbers: frozenset[int], *, with_count: bool) -> frozenset[Cell]:

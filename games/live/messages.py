@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from core.broadcast import Message
-from games.engine import Cell, Change, Hint, LossExplanation, Proof
+from games.engine import Cell, Change, Hint, LossExplanation, Proof, ProofStep
 from games.engine.log import MARKS, STOPS, Entry, Kind, Playthrough
+from games.lesson_links import lesson_url
 from games.models import Game
 
 _KIND_NAMES = {
@@ -106,6 +107,17 @@ def change(
     return message
 
 
+def _proof_step(step: ProofStep) -> Message:
+    return {
+        "numbers": _cells(step.numbers),
+        "shared": _cells(step.shared),
+        "needs": [list(need) for need in step.needs],
+        "mines": _cells(step.mines),
+        "safe": _cells(step.safe),
+        "text": step.text,
+    }
+
+
 def deduction(step: Hint | Proof) -> Message:
     return {
         "cell": list(step.cell),
@@ -113,6 +125,8 @@ def deduction(step: Hint | Proof) -> Message:
         "mines": _cells(step.mines),
         "pattern": step.pattern,
         "text": step.text,
+        "steps": [_proof_step(each) for each in step.steps],
+        "lesson": step.technique and lesson_url(step.technique),
     }
 
 

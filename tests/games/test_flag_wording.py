@@ -9,7 +9,7 @@ from django.conf import settings
 
 ROOT = settings.BASE_DIR
 APPS = (
-    *("accounts", "branding", "core", "games", "invitations"),
+    *("accounts", "branding", "core", "games", "invitations", "learn"),
     *("moderation", "replays", "rooms", "roster", "stats", "tournaments"),
 )
 WORD = re.compile(r"\bbeacons?\b", re.IGNORECASE)

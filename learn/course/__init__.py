@@ -1,0 +1,1 @@
+"""The course: its lessons, their boards and a player's progress."""

@@ -1,0 +1,1 @@
+"""Making puzzles and practice boards, in plain Python, for helpers that have no Django."""

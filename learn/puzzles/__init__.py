@@ -1,0 +1,1 @@
+"""The site's puzzles: their stock, ratings and pages."""
