@@ -29,9 +29,16 @@ def _path(context: template.Context) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: template.Context, route: str, label: str, exact: bool = False) -> SafeString:
-    """Link to a route, marked as current on its page and, unless `exact`, on those below it."""
+def nav_link(
+    context: template.Context, route: str, label: str, exact: bool = False, also: str = ""
+) -> SafeString:
+    """Link to a route, marked as current on its page and, unless `exact`, on those below it.
+
+    `also` names one more route on whose pages it is current.
+    """
     url, path = _url_of(route), _path(context)
+    if also and (match := getattr(context.get("request"), "resolver_match", None)):
+        path = url if match.view_name == also else path
     return _link(url, label, path == url or (not exact and path.startswith(url)))
 
 

@@ -88,10 +88,11 @@ def test_the_menu_lies_above_a_floating_message_and_closes_again(new_page):
     page.locator(".inbox summary").tap(trial=True)
 
     compete, races = page.locator("summary.compete"), page.get_by_role("link", name="Races")
+    learn = page.locator("summary.learning").bounding_box()
     for close in (
         lambda: page.keyboard.press("Escape"),
         lambda: page.touchscreen.tap(*centre_of(page, 3, 5)),
-        lambda: page.touchscreen.tap(guide.bounding_box()["x"] + 75, 25),  # Between two links.
+        lambda: page.touchscreen.tap(learn["x"] + learn["width"] + 20, 25),  # Between two links.
         lambda: [page.keyboard.press("Tab") for _ in range(3)],
         lambda: page.locator(".own-name").tap(),
     ):
