@@ -1,0 +1,117 @@
+"""Cut a position down to a window that is a board of its own, and proves just the same.
+
+The window's numbers count only the mines inside it, so those on its edge may differ from the whole
+board's. That can lose a deduction or invent one, so the solver accepts or refuses each window.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from games.engine import Board, Cell
+from games.engine.bits import BitGrid, bit_grid_of
+from games.engine.clues import Position, settle
+from games.engine.proof import Study
+from games.engine.solver import analyse_position, deduce
+
+from .playing import Field
+from .position import Puzzle
+
+LEAST_SIDE = 5
+GREATEST_SIDE = 9
+
+_WINDOW_STEPS = 30_000
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    columns: range
+    rows: range
+    mask: int
+
+
+@dataclass(frozen=True, slots=True)
+class Whole:
+    """A position before it is cropped, as masks, with what is provable in it."""
+
+    grid: BitGrid
+    layout: int
+    closed: int
+    safe: int
+    mines: int
+
+    def windows(self, around: int, greatest: int = GREATEST_SIDE) -> Iterator[Window]:
+        """Yield every window that holds these cells."""
+        grid = self.grid
+        xs, ys = zip(*grid.cells(around), strict=True)
+        all_columns = _spans(min(xs), max(xs), grid.width, greatest)
+        for rows in _spans(min(ys), max(ys), grid.height, greatest):
+            column = sum(1 << y * grid.stride for y in rows)
+            for columns in all_columns:
+                yield Window(columns, rows, column * ((1 << columns.stop) - (1 << columns.start)))
+
+    def changed(self, window: Window) -> int:
+        """Give the numbers that would be lower, for the mines that they lose."""
+        return window.mask & ~self.closed & self.grid.spread(self.layout & ~window.mask)
+
+    def crop(self, window: Window) -> Puzzle | None:
+        """Cut the window out, if just the same is provable in it as before."""
+        grid, inside = self.grid, window.mask
+        closed, layout = self.closed & inside, self.layout & inside
+        clues = Field(grid, layout | grid.everything & ~inside, closed).clues()
+        safe, mines, _ = settle(clues.values())
+        if safe & ~self.safe or mines & ~self.mines:
+            return None
+        found = deduce(clues.values(), _WINDOW_STEPS)
+        position = Position(grid, closed, layout.bit_count(), clues)
+        analysis = analyse_position(position, found, _WINDOW_STEPS)
+        proven = grid.mask(analysis.safe), grid.mask(analysis.mines)
+        if not analysis.complete or proven != (self.safe & inside, self.mines & inside):
+            return None
+        plain = 0
+        for cells, need in clues.values():
+            if cells.bit_count() == need:
+                plain |= cells
+        return self._draw(window, plain)
+
+    def _draw(self, window: Window, plain: int) -> Puzzle:
+        left, top = window.columns.start, window.rows.start
+        mines = ((x - left, y - top) for x, y in self.grid.cells(self.layout & window.mask))
+        board = Board(len(window.columns), len(window.rows), mines)
+        bits = (1 << y * self.grid.stride + x for y in window.rows for x in window.columns)
+        symbols = "".join(
+            "F" if bit & plain else "#" if bit & self.closed else str(number)
+            for bit, number in zip(bits, board.numbers, strict=True)
+        )
+        return Puzzle(board, board.grid.draw(symbols))
+
+
+def _spans(low: int, high: int, side: int, greatest: int) -> list[range]:
+    return [
+        range(start, start + length)
+        for length in range(min(LEAST_SIDE, side), min(greatest, side) + 1)
+        for start in range(max(high - length + 1, 0), min(low, side - length) + 1)
+    ]
+
+
+def puzzle_from(board: Board, view: str, near: Cell) -> Puzzle | None:
+    """Make a puzzle of a position in a played game, about the safe cell nearest to ``near``."""
+    grid = bit_grid_of(board.width, board.height)
+    study = Study(view, board.mine_count)
+    analysis = study.analysis
+    whole = Whole(
+        grid,
+        grid.mask(board.mines),
+        study.position.closed,
+        grid.mask(analysis.safe),
+        grid.mask(analysis.mines),
+    )
+    nearest = sorted(
+        analysis.safe, key=lambda c: ((c[0] - near[0]) ** 2 + (c[1] - near[1]) ** 2, c)
+    )
+    for cell in islice(nearest, 3):
+        windows = whole.windows(grid.spread(grid.mask([cell])))
+        for window in sorted(windows, key=lambda window: whole.changed(window).bit_count()):
+            if puzzle := whole.crop(window):
+                return puzzle
+    return None
