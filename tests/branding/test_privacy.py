@@ -33,6 +33,7 @@ ROWS = {
     "A board that you import": "replays.LinkedBoard",
     "What your games earn": "stats.Totals stats.Platform stats.StreakDay stats.Placing "
     "rooms.Rating",
+    "Your lessons": "learn.LessonProgress",
     "Your groups": "stats.Group stats.Membership stats.Follow",
     "Rooms": "rooms.Room rooms.Member",
     "Your results in races": "rooms.Round rooms.Entrant",

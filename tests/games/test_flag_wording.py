@@ -27,6 +27,7 @@ SHOWN_INSIDE = {
     "games/static/games/offline/hint.js",
     "games/static/games/offline/messages.js",
     "games/static/games/surface.js",
+    "learn/course/lessons.py",
     "replays/moments.py",
     "replays/script.py",
     "replays/static/replays/player.js",

@@ -1,0 +1,250 @@
+"""The course's lessons, in order. Slugs are stored with a player's progress: never change one."""
+
+from dataclasses import dataclass
+
+from games import lessons as guide
+from games.engine import Cell, Technique
+
+FIND = "Open a cell that the numbers prove safe."
+
+
+@dataclass(frozen=True)
+class Example:
+    """A position, drawn as the guide's are, whose `cell` the solver proves safe step by step."""
+
+    title: str
+    drawing: str
+    cell: Cell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """An idea, and the boards that ask for it.
+
+    `kinds` name those boards in `learn.engine.lessons`, and come round in turn. Where the guide has
+    a lesson with the same slug, that is played first.
+    """
+
+    slug: str
+    title: str
+    summary: str
+    idea: tuple[str, ...]
+    examples: tuple[Example, ...] = ()
+    task: str
+    kinds: tuple[str, ...]
+    technique: Technique | None = None
+    has_whole_board: bool = False
+
+    @property
+    def boards(self) -> int:
+        """How many must be solved at the first try."""
+        return len(self.kinds)
+
+    @property
+    def in_guide(self) -> guide.Lesson | None:
+        return guide.LESSONS.get(self.slug)
+
+
+_LESSONS = (
+    Lesson(
+        slug="lone-one",
+        title=guide.LESSONS["lone-one"].title,
+        summary="Read a number, find a mine, and open what it makes safe.",
+        idea=("Mines hide under some of the closed cells. Open all the others, and you win.",),
+        task="Find a 1 that touches only one closed cell: that cell is a mine. Then open a cell"
+        " that this mine makes safe.",
+        kinds=("lone one",) * 3,
+    ),
+    Lesson(
+        slug="chording",
+        title=guide.LESSONS["chording"].title,
+        summary="Open several cells with one click.",
+        idea=("Once a number has all its beacons, one click on it opens its other neighbours.",),
+        task="Chord: click or tap a number that has all its beacons. You may have to set one"
+        " first.",
+        kinds=("ready chord", "chord", "chord"),
+    ),
+    Lesson(
+        slug="known-mines",
+        title="Taking known mines off a number",
+        summary="A 3 with two beacons is really a 1.",
+        idea=(
+            "Count the beacons round a number, and take them away. What is left is how many mines"
+            " it still needs. A 3 with two beacons needs one more, so treat it as a 1.",
+            "Do this first, every time. All the patterns in this course are about what a number"
+            " still needs.",
+        ),
+        task="Take the beacons off the numbers. One number then shows you a new mine. Open a cell"
+        " that this mine makes safe.",
+        kinds=("known mines",) * 3,
+    ),
+    Lesson(
+        slug="one-one",
+        title="The 1-1",
+        summary="Two 1s share one mine.",
+        idea=(
+            "When no number helps by itself, read two together. Suppose that every closed cell of"
+            " one 1 also touches a second 1. Then the first 1’s mine is the second 1’s mine too,"
+            " and the second 1’s other cells are safe.",
+            "Look for it where a wall of closed cells starts, such as at the edge of the board.",
+        ),
+        task="Find a 1-1, and open a cell that it proves safe. Take any beacons off the numbers"
+        " first.",
+        kinds=("plain 1-1", "plain 1-1", "hidden 1-1", "hidden 1-1"),
+        technique=Technique.ONE_ONE,
+        has_whole_board=True,
+    ),
+    Lesson(
+        slug="one-two",
+        title="The 1-2",
+        summary="A mine past the 2, and a safe cell past the 1.",
+        idea=(
+            "A 1 and a 2 stand side by side along a wall. The two cells that they share can hold"
+            " only one mine, because of the 1. So the 2’s other mine is in its third cell.",
+            "The 2 still needs a mine in the shared cells. That fills the 1, so the 1’s third cell"
+            " is safe.",
+        ),
+        task="Find a 1-2, and open the safe cell past the 1. Take any beacons off the numbers"
+        " first.",
+        kinds=("plain 1-2", "plain 1-2", "hidden 1-2", "hidden 1-2"),
+        technique=Technique.ONE_TWO,
+        has_whole_board=True,
+    ),
+    Lesson(
+        slug="other-pairs",
+        title="Other pairs: 2-2, 1-3 and 2-3",
+        summary="The same thinking works for any two numbers.",
+        idea=(
+            "For any two numbers, ask: how many mines must be in the cells that they share? Give"
+            " one number as many mines as will fit outside those cells. The rest must go inside.",
+            "If that is all that the other number needs, its other cells are safe.",
+        ),
+        task="Find two numbers that share cells, where one fills the other. Open a cell that they"
+        " prove safe.",
+        kinds=("2-2", "1-3", "2-3"),
+        technique=Technique.PAIR,
+    ),
+    Lesson(
+        slug="corners",
+        title="1-1 and 1-2 round corners",
+        summary="The wall bends, and the patterns still work.",
+        idea=(
+            "A number in a corner touches closed cells on two sides. Nothing else changes. Once its"
+            " neighbour puts a mine in the cells that they share, a 1 in the corner is full.",
+            "All its other cells are safe, round the corner too.",
+        ),
+        task="Find a 1-1 or a 1-2 where the wall turns a corner. Open a cell that it proves safe.",
+        kinds=("corner 1-1", "corner 1-2") * 2,
+        technique=Technique.ONE_TWO,
+    ),
+    Lesson(
+        slug="holes",
+        title="1-1 and 1-2 through holes",
+        summary="One open cell in a wall lets you see behind it.",
+        idea=(
+            "Open one cell in a wall, and you have made a hole. The number in the hole and the"
+            " number in front of it share the cells on each side.",
+            "If the one in front puts a mine there, a 1 in the hole is full. The cells behind the"
+            " hole are safe.",
+        ),
+        task="Find a hole in the wall, and read it with the number in front. Open a cell that they"
+        " prove safe.",
+        kinds=("hole 1-1", "hole 1-2") * 2,
+        technique=Technique.ONE_ONE,
+    ),
+    Lesson(
+        slug="one-two-one",
+        title=guide.LESSONS["one-two-one"].title,
+        summary="Mines beside the 1s, and a safe cell by the 2.",
+        idea=("A 1-2-1 is two 1-2s back to back. Learn its shape, and you need not work it out.",),
+        task="Find a 1-2-1, and open the cell by the 2. Take any beacons off the numbers first.",
+        kinds=("1-2-1",) * 3,
+        technique=Technique.ONE_TWO_ONE,
+    ),
+    Lesson(
+        slug="one-two-two-one",
+        title=guide.LESSONS["one-two-two-one"].title,
+        summary="Mines beside the 2s, and safe cells by the 1s.",
+        idea=("A 1-2-2-1 is two 1-2s that face each other. This time the mines are by the 2s.",),
+        task="Find a 1-2-2-1, and open a cell by one of its 1s. Take any beacons off the numbers"
+        " first.",
+        kinds=("1-2-2-1",) * 3,
+        technique=Technique.ONE_TWO_TWO_ONE,
+    ),
+    Lesson(
+        slug="chains",
+        title="Chains of three or more numbers",
+        summary="Pass what you know from one number to the next.",
+        idea=(
+            "Sometimes no pair gives a safe cell, but a pair still tells you something: that a"
+            " cell is a mine, or that two cells hold one mine between them. Carry that on to a"
+            " third number.",
+            "Stuck? Pretend that a cell is a mine, and follow the numbers. If one of them ends up"
+            " with too many mines or too few, that cell is safe.",
+        ),
+        task="No pair gives a safe cell here. Follow three or more numbers, and open a cell that"
+        " they prove safe.",
+        kinds=("short chain", "short chain", "long chain"),
+        technique=Technique.CHAIN,
+        has_whole_board=True,
+    ),
+    Lesson(
+        slug="mine-count",
+        title=guide.LESSONS["mine-count"].title,
+        summary="The counter is one more number.",
+        idea=(
+            "The counter shows how many mines have no beacon yet. Near the end, work out how many"
+            " the numbers need. If that uses them all up, the other closed cells are safe.",
+        ),
+        task="The numbers alone prove nothing here. Use the mines left, and open a cell that must"
+        " be safe.",
+        kinds=("mine count",) * 3,
+        technique=Technique.MINE_COUNT,
+        has_whole_board=True,
+    ),
+    Lesson(
+        slug="fifty-fifty",
+        title=guide.LESSONS["fifty-fifty"].title,
+        summary="Know when thinking cannot help.",
+        idea=(
+            "Sometimes a mine could be in either of two cells, and nothing left to open touches"
+            " one without touching the other. No later number can tell them apart.",
+            "That is a true 50/50. Waiting will not help, so you may as well guess it at once.",
+        ),
+        task="Two cells here are a true 50/50. Click or tap either of them. It will not go off.",
+        kinds=("50/50",) * 3,
+    ),
+    Lesson(
+        slug="guessing",
+        title="Choosing a guess",
+        summary="When you must guess, take the smallest risk.",
+        idea=(
+            "A classic board can leave you with no safe cell. Even then, some cells are better"
+            " than others. One mine in two cells is a 50% risk. One mine in five is only 20%.",
+            "Check the cells that touch no number too. They share the mines that the numbers do"
+            " not need. A good guess can still lose, so here only your choice counts.",
+        ),
+        task="No cell is sure to be safe. Click or tap one with the lowest risk. It will not go"
+        " off.",
+        kinds=("guess by a number", "guess away", "guess by a number", "guess away"),
+    ),
+    Lesson(
+        slug="saving-clicks",
+        title="Saving clicks",
+        summary="Chords, openings, the 1.5 click, and beacons that you can skip.",
+        idea=(
+            "Fast players click less. You win by opening the safe cells, so a beacon is only worth"
+            " its click if it lets you chord. A beacon and a chord are two clicks: they save"
+            " time when they open three cells or more.",
+            "A cell that touches no mine is an opening: one click there opens all its neighbours"
+            " too.",
+            "With a mouse, try the 1.5 click. Press the right button to set a beacon, and keep it"
+            " down. Slide to the number, press the left button, and let go. It counts as two"
+            " clicks, but it is one movement.",
+        ),
+        task="The mines are shown. Open every other cell in as few clicks as you can. A beacon is a"
+        " click too.",
+        kinds=("clicks by chord", "clicks by opening", "clicks without beacons", "clicks mixed"),
+    ),
+)
+LESSONS = {lesson.slug: lesson for lesson in _LESSONS}

@@ -1,0 +1,1 @@
+"""The trainer's parts of a player's export."""
