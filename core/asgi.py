@@ -10,6 +10,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Scope, Receive, Send], Awaitable[None]]
 
+LARGEST_BODY = 8 * 2**20
+
 
 def header(scope: Scope, name: bytes) -> str:
     joiner = "; " if name == b"cookie" else ","

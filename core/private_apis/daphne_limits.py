@@ -10,7 +10,8 @@ from typing import Any
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
-LARGEST_BODY = 8 * 2**20
+from core.asgi import LARGEST_BODY
+
 _EXPLANATION = f"A request may have at most {LARGEST_BODY // 2**20} MiB.\n".encode()
 _REFUSAL = (
     b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"

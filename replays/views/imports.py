@@ -17,8 +17,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.models import Player
 from accounts.visitors import player_of
 from core.addresses import client_address
+from core.asgi import LARGEST_BODY
 from core.outages import Unavailable
-from core.private_apis.daphne_limits import LARGEST_BODY
 from core.ratelimits import allow
 from core.refusals import Refusal
 from games.models import Game

@@ -17,7 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from core.private_apis.daphne_limits import LARGEST_BODY
+from core.asgi import LARGEST_BODY
 from core.realtime.consumers import Close
 from tests.games import support as games
 from tests.ops.installation import NO_POSTGRES
