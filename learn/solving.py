@@ -37,11 +37,12 @@ from core.broadcast import Message
 from core.offload import pools
 from core.ratelimits import allow
 from core.refusals import Refusal, choice_field, integer_field
-from core.text import BYTE_ORDER_MARK, is_id
+from core.text import is_id
 from games.engine import Cell, Proof
 from games.live.messages import deduction
 from learn.engine.judging import judge
 from learn.engine.position import Puzzle
+from stats.query_params import tidied
 
 ASKS_A_MINUTE = 120
 ASKS_A_MINUTE_FOR_AN_ADDRESS = 6_000
@@ -122,7 +123,7 @@ def replies(view: Callable[..., Message]) -> Callable[..., HttpResponse]:
 
 def read_ask(request: HttpRequest, puzzle: Puzzle) -> Ask:
     """Read the form's `action`, and an answer's `x` and `y`, or raise `Refusal`."""
-    typed = {name: text.replace(BYTE_ORDER_MARK, "").strip() for name, text in request.POST.items()}  # type: ignore[union-attr]
+    typed = tidied(request.POST.dict())
     fields = {name: int(text) if is_id(text) else text for name, text in typed.items()}
     action = Action(choice_field(fields, "action", list(Action)))
     if action is not Action.ANSWER:

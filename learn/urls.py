@@ -1,12 +1,16 @@
 from django.urls import path
 from django.views.generic import RedirectView
 
+from learn.puzzles import views as puzzles
+
 _guide = RedirectView.as_view(url="/guide/")
 
 app_name = "learn"
 urlpatterns = [
     path("learn/", _guide, name="course"),
-    path("learn/puzzles/", _guide, name="puzzles"),
+    path("learn/puzzles/", puzzles.puzzles, name="puzzles"),
+    path("learn/puzzles/<str:code>/", puzzles.puzzle, name="puzzle"),
+    path("learn/puzzles/<str:code>/reply/", puzzles.reply, name="puzzle-reply"),
     path("learn/mistakes/", _guide, name="mistakes"),
     # Last, since it would take any word for a lesson.
     path("learn/<slug:slug>/", _guide, name="lesson"),

@@ -1,7 +1,8 @@
-"""What the solver says of an answer to a puzzle."""
+"""What the pages ask of the solver about a puzzle, each in one call to a pool."""
 
-from games.engine import Cell, Proof
+from games.engine import Cell, Proof, Technique
 
+from .making import make_puzzle
 from .position import Puzzle
 
 
@@ -12,3 +13,9 @@ def judge(puzzle: Puzzle, cell: Cell | None) -> Proof | frozenset[Cell]:
     """
     layout = None if cell is None else puzzle.counterexample(cell)
     return puzzle.proof(cell) if layout is None else layout
+
+
+def make_measured(technique: Technique) -> tuple[Puzzle, Technique, int]:
+    """Make a puzzle, and give its technique and size too, which pickling would forget."""
+    puzzle = make_puzzle(technique)
+    return puzzle, puzzle.technique, puzzle.size

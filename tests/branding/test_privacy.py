@@ -34,6 +34,7 @@ ROWS = {
     "What your games earn": "stats.Totals stats.Platform stats.StreakDay stats.Placing "
     "rooms.Rating",
     "Your lessons": "learn.LessonProgress",
+    "Your puzzles": "learn.PuzzleRating learn.PuzzleAttempt",
     "Your groups": "stats.Group stats.Membership stats.Follow",
     "Rooms": "rooms.Room rooms.Member",
     "Your results in races": "rooms.Round rooms.Entrant",
@@ -50,7 +51,7 @@ ROWS = {
 ABOUT_NOBODY = {
     *("accounts.SetupLink", "auth.Group", "auth.Permission", "branding.Branding"),
     *("branding.LogoFile", "contenttypes.ContentType", "core.Job", "games.DailyBoard"),
-    *("moderation.DayTotals", "rooms.Uptime", "stats.Band"),
+    *("learn.StockPuzzle", "moderation.DayTotals", "rooms.Uptime", "stats.Band"),
 }
 NEVER_WRITTEN = {"admin.LogEntry", "socialaccount.SocialApp", "socialaccount.SocialToken"}
 
