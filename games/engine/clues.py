@@ -55,6 +55,10 @@ class Position:
             return position._without(int(padded.translate(_BEACON_BITS)[::-1], 2))
         return position
 
+    def digit(self, number: int) -> int:
+        """Return what a number shows."""
+        return self.clues[number][1] + (self.grid.rings[number] & self.given).bit_count()
+
     def _without(self, given: int) -> "Position":
         clues = {bit: reduced(clue, given, given) for bit, clue in self.clues.items()}
         left = self.mines - given.bit_count()

@@ -1,11 +1,10 @@
-"""The name of a deduction, and the sentences that explain it."""
+"""The name of a deduction, and the paragraph that sums it up."""
 
 from .clues import Clue, Position, settle
+from .step_text import spell, spell_mines
 from .techniques import Technique
 
 MINE_COUNT = "mine count"
-
-_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 
 def describe(
@@ -43,19 +42,26 @@ def describe(
         )
     if full:
         left = f", and a {pattern} is left" if pattern else ""
-        return pattern, f"{lead}Take {taken} off the other numbers{left}. {step}"
+        # The pattern's own sentences would call a 2 that needs one more mine "the 1".
+        return pattern, (
+            f"{lead}Take {taken} off the other numbers{left}."
+            " What they still need leaves no mine for this cell, so it is safe."
+        )
     if pattern:
         return pattern, f"The highlighted numbers follow the {pattern} pattern. {step}"
     return None, f"Compare the highlighted numbers. {step}"
 
 
-def technique_of(position: Position, numbers: frozenset[int], pattern: str | None) -> Technique:
+def technique_of(
+    position: Position, target: int, numbers: frozenset[int], pattern: str | None
+) -> Technique:
     if pattern:
         return Technique(pattern.replace(" ", "-"))
-    compared = sum(
-        cells.bit_count() > need for cells, need in map(position.clues.__getitem__, numbers)
-    )
-    return {1: Technique.ONE_NUMBER, 2: Technique.PAIR}.get(compared, Technique.CHAIN)
+    clues = [position.clues[bit] for bit in numbers]
+    if settle(clues)[0] >> target & 1:
+        return Technique.ONE_NUMBER
+    compared = sum(cells.bit_count() > need for cells, need in clues)
+    return Technique.PAIR if compared == 2 else Technique.CHAIN
 
 
 def _explain_full(values: list[int], mines: int) -> str:
@@ -63,14 +69,13 @@ def _explain_full(values: list[int], mines: int) -> str:
         return ""
     if len(values) > 1:
         return (
-            f"{_spell(len(values)).capitalize()} of the highlighted numbers touch only as many"
+            f"{spell(len(values)).capitalize()} of the highlighted numbers touch only as many"
             " closed cells as they have mines, so those cells are mines. "
         )
     if mines == 1:
         return "One highlighted 1 touches only one closed cell, so that cell is a mine. "
     return (
-        f"One highlighted {values[0]} touches only {_spell(mines)} closed cells,"
-        " so they are mines. "
+        f"One highlighted {values[0]} touches only {spell(mines)} closed cells, so they are mines. "
     )
 
 
@@ -113,8 +118,8 @@ def _explain_pair(near: int, far: int) -> tuple[str | None, str]:
             f" That fills the other {near} too, so this cell is safe."
         )
     return pattern, (
-        f"The {far} has room for only {_mines(far - near)} away from the {near}, so the cells"
-        f" that both touch hold {_mines(near)}. That fills the {near}, so this cell is safe."
+        f"The {far} has room for only {spell_mines(far - near)} away from the {near}, so the cells"
+        f" that both touch hold {spell_mines(near)}. That fills the {near}, so this cell is safe."
     )
 
 
@@ -132,11 +137,3 @@ def _explain_count(position: Position, target: int, numbers: frozenset[int]) -> 
     verb = "accounts" if len(numbers) == 1 else "account"
     every = "it" if total == 1 else "all of them"
     return f"{holds}, and the highlighted {who} {verb} for {every}, so this cell is safe."
-
-
-def _spell(count: int) -> str:
-    return _WORDS[count] if count < len(_WORDS) else str(count)
-
-
-def _mines(count: int) -> str:
-    return "one mine" if count == 1 else f"{_spell(count)} mines"

@@ -9,7 +9,7 @@ from .grid import Cell, grid_of
 from .necessity import Prover
 from .patterns import describe, technique_of
 from .solver import SOLVER_STEPS, analyse_position, deduce
-from .steps import ProofStep
+from .steps import ProofStep, steps_of_proof
 from .techniques import Technique
 
 
@@ -18,7 +18,8 @@ class Proof:
     """Why ``cell`` is safe: ``numbers`` show it, with the mine count if that is needed.
 
     ``mines`` are the cells that those numbers force. Dropping any one number breaks the proof,
-    unless the search ran past its bound and ``minimal`` is false.
+    unless the search ran past its bound and ``minimal`` is false. ``steps`` explain it, and
+    ``text`` sums it up.
     """
 
     cell: Cell
@@ -57,25 +58,9 @@ class Study:
             example |= region.example()
         prover = Prover(position, example, self._steps)
         (target, numbers), minimal = prover.shortest(targets, with_count=with_count)
-        pattern, text = describe(position, target, numbers, with_count=with_count)
-        return Proof(
-            cell=position.grid.cell_at[target],
-            numbers=frozenset(position.grid.cell_at[bit] for bit in numbers),
-            mines=self._forced_by(numbers, with_count=with_count),
-            uses_mine_count=with_count,
-            pattern=pattern,
-            text=text,
-            minimal=minimal,
-            steps=(
-                ProofStep(
-                    frozenset(position.grid.cell_at[bit] for bit in numbers),
-                    frozenset(),
-                    frozenset([position.grid.cell_at[target]]),
-                    text,
-                ),
-            ),
-            technique=technique_of(position, numbers, pattern),
-        )
+        mines = self._forced_by(numbers, with_count=with_count)
+        proof = worded(position, target, numbers, mines, with_count=with_count)
+        return replace(proof, minimal=minimal)
 
     def _forced_by(self, numbers: frozenset[int], *, with_count: bool) -> frozenset[Cell]:
         part = replace(self.position, clues={bit: self.position.clues[bit] for bit in numbers})
@@ -83,6 +68,30 @@ class Study:
         if with_count:
             return analyse_position(part, found, self._steps).mines
         return part.grid.cells(found.mines)
+
+
+def worded(
+    position: Position,
+    target: int,
+    numbers: frozenset[int],
+    mines: frozenset[Cell],
+    *,
+    with_count: bool,
+) -> Proof:
+    """Give a proof its pattern, its summary and its steps. The target and numbers are bits."""
+    pattern, text = describe(position, target, numbers, with_count=with_count)
+    steps = steps_of_proof(position, target, numbers, with_count=with_count)
+    return Proof(
+        cell=position.grid.cell_at[target],
+        numbers=frozenset(position.grid.cell_at[bit] for bit in numbers),
+        mines=mines,
+        uses_mine_count=with_count,
+        pattern=pattern,
+        # The summary knows nothing of given mines, and would misname the numbers beside them.
+        text=" ".join(step.text for step in steps) if position.given else text,
+        steps=steps,
+        technique=technique_of(position, target, numbers, pattern),
+    )
 
 
 def prove(

@@ -12,8 +12,7 @@ from .clues import Clue, Position, settle
 from .game import Change
 from .grid import Cell
 from .log import CLICKS, Entry, Kind, Playthrough
-from .patterns import describe
-from .proof import Proof, Study
+from .proof import Proof, Study, worded
 from .solver import SOLVER_STEPS, Analysis, analyse_position, deduce
 
 REVIEW_STEPS = 30_000_000
@@ -219,15 +218,6 @@ def spell_out(lesson: Lesson, view: str, mines: int) -> Proof:
     """Word a lesson for the view that it was found in. It searches only the lesson's numbers."""
     position = Position.from_view(view, mines)
     target, *numbers = (y * position.grid.stride + x for x, y in (lesson.cell, *lesson.numbers))
-    pattern, text = describe(
-        position, target, frozenset(numbers), with_count=lesson.uses_mine_count
-    )
     forced = deduce((position.clues[bit] for bit in numbers), LEAST_STEPS).mines
-    return Proof(
-        cell=lesson.cell,
-        numbers=frozenset(lesson.numbers),
-        mines=position.grid.cells(forced),
-        uses_mine_count=lesson.uses_mine_count,
-        pattern=pattern,
-        text=text,
-    )
+    cells = position.grid.cells(forced)
+    return worded(position, target, frozenset(numbers), cells, with_count=lesson.uses_mine_count)
