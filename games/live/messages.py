@@ -107,7 +107,7 @@ def change(
     return message
 
 
-def _proof_step(step: ProofStep) -> Message:
+def proof_step(step: ProofStep) -> Message:
     return {
         "numbers": _cells(step.numbers),
         "shared": _cells(step.shared),
@@ -125,7 +125,7 @@ def deduction(step: Hint | Proof) -> Message:
         "mines": _cells(step.mines),
         "pattern": step.pattern,
         "text": step.text,
-        "steps": [_proof_step(each) for each in step.steps],
+        "steps": [proof_step(each) for each in step.steps],
         "lesson": step.technique and lesson_url(step.technique),
     }
 

@@ -7,8 +7,8 @@ import { BEACON, CLOSED } from "../games/rules.js";
 import { createStepper } from "../games/stepper.js";
 import { update } from "../games/surface.js";
 import { showCounterexample } from "./counterexample.js";
+import { send, UNREACHABLE } from "./send.js";
 
-const PATIENCE_MS = 15_000;
 const SMALLEST_CELL_PX = 28;
 // Kept free under the board, where the words are not beside it.
 const WORDS_PX = 200;
@@ -16,31 +16,9 @@ const MARGIN_PX = 16;
 const NOTES = "solving-notes";
 // A partner's colour tells the player's own beacons from those that were given.
 const NOTE_SEAT = 1;
-const UNREACHABLE = "The site cannot be reached just now. Try that again.";
-const SIGNED_OUT = "You have signed in or out since this page was opened. Reload it.";
 const TONES = { right: "good", wrong: "bad" };
 
 const sideBySide = matchMedia("(min-width: 48rem), (min-width: 34rem) and (max-height: 30rem)");
-
-/** Return the server's reply, or `{error}`. */
-async function send(url, fields) {
-  try {
-    const response = await fetch(url, {
-      method: "POST",
-      headers: JSON.parse(document.body.getAttribute("hx-headers")),
-      body: new URLSearchParams(fields),
-      redirect: "manual",
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    const isJson = response.headers.get("Content-Type")?.includes("json");
-    if (!isJson && [0, 401, 403].includes(response.status)) {
-      return { error: { message: SIGNED_OUT } };
-    }
-    return await response.json();
-  } catch {
-    return { error: { message: UNREACHABLE } };
-  }
-}
 
 function startSolving(root) {
   const parts = {};
@@ -99,6 +77,7 @@ function startSolving(root) {
       owners: marked.map((cell) => [...cell, NOTE_SEAT]),
     });
     board.setReadOnly(Boolean(proof));
+    board.setOdds(reply?.odds);
     if (proof) stepper.show(proof);
     else if (layout) showCounterexample(board, { ...question, ...reply });
     else if (nudge) board.highlight({ numbers: nudge.numbers });
