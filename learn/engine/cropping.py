@@ -4,13 +4,13 @@ The window's numbers count only the mines inside it, so those on its edge may di
 board's. That can lose a deduction or invent one, so the solver accepts or refuses each window.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from games.engine import Board, Cell
+from games.engine import Board, Cell, Proof
 from games.engine.bits import BitGrid, bit_grid_of
-from games.engine.clues import Position, settle
+from games.engine.clues import Clue, Position, cells_of, settle
 from games.engine.proof import Study
 from games.engine.solver import analyse_position, deduce
 
@@ -37,8 +37,26 @@ class Whole:
     grid: BitGrid
     layout: int
     closed: int
+    plain: int
     safe: int
     mines: int
+
+    @classmethod
+    def of(cls, study: Study, layout: int) -> "Whole":
+        position, analysis = study.position, study.analysis
+        grid, given = position.grid, position.given
+        return cls(
+            grid,
+            layout,
+            closed=position.closed | given,
+            plain=_plain_mines(position.clues.values()) | given,
+            safe=grid.mask(analysis.safe),
+            mines=grid.mask(analysis.mines) | given,
+        )
+
+    @property
+    def undecided(self) -> int:
+        return self.closed ^ self.plain
 
     def windows(self, around: int, greatest: int = GREATEST_SIDE) -> Iterator[Window]:
         """Yield every window that holds these cells."""
@@ -54,6 +72,12 @@ class Whole:
         """Give the numbers that would be lower, for the mines that they lose."""
         return window.mask & ~self.closed & self.grid.spread(self.layout & ~window.mask)
 
+    def is_uncut(self, window: Window, proof: Proof) -> bool:
+        """Say whether a proof found in the window reads only what was true of the whole."""
+        corner = window.rows.start * self.grid.stride + window.columns.start
+        read = self.grid.spread(self.grid.mask(proof.numbers) << corner)
+        return not (-1 if proof.uses_mine_count else read) & self.undecided & ~window.mask
+
     def crop(self, window: Window) -> Puzzle | None:
         """Cut the window out, if just the same is provable in it as before."""
         grid, inside = self.grid, window.mask
@@ -68,11 +92,7 @@ class Whole:
         proven = grid.mask(analysis.safe), grid.mask(analysis.mines)
         if not analysis.complete or proven != (self.safe & inside, self.mines & inside):
             return None
-        plain = 0
-        for cells, need in clues.values():
-            if cells.bit_count() == need:
-                plain |= cells
-        return self._draw(window, plain)
+        return self._draw(window, _plain_mines(clues.values()))
 
     def _draw(self, window: Window, plain: int) -> Puzzle:
         left, top = window.columns.start, window.rows.start
@@ -84,6 +104,10 @@ class Whole:
             for bit, number in zip(bits, board.numbers, strict=True)
         )
         return Puzzle(board, board.grid.draw(symbols))
+
+
+def _plain_mines(clues: Iterable[Clue]) -> int:
+    return cells_of((cells, need) for cells, need in clues if cells.bit_count() == need)
 
 
 def _spans(low: int, high: int, side: int, greatest: int) -> list[range]:
@@ -99,13 +123,7 @@ def puzzle_from(board: Board, view: str, near: Cell) -> Puzzle | None:
     grid = bit_grid_of(board.width, board.height)
     study = Study(view, board.mine_count)
     analysis = study.analysis
-    whole = Whole(
-        grid,
-        grid.mask(board.mines),
-        study.position.closed,
-        grid.mask(analysis.safe),
-        grid.mask(analysis.mines),
-    )
+    whole = Whole.of(study, grid.mask(board.mines))
     nearest = sorted(
         analysis.safe, key=lambda c: ((c[0] - near[0]) ** 2 + (c[1] - near[1]) ** 2, c)
     )

@@ -1,38 +1,59 @@
-"""Puzzles from boards that are dealt and played out until no single number gives a safe cell."""
+"""Puzzles from boards that are dealt, and played until no single number gives a safe cell."""
 
 from collections.abc import Iterator
 from itertools import cycle
 from random import Random, SystemRandom
 
-from games.engine import Technique
-from games.engine.bits import bit_grid_of, bits_of
-from games.engine.clues import Position
+from games.engine import Proof, Technique
+from games.engine.bits import bit_grid_of
 from games.engine.proof import Study
-from games.engine.solver import analyse_position, deduce
 
-from .cropping import Whole
-from .playing import Field, by_pairs
-from .position import Puzzle
+from . import playing
+from .cropping import Whole, Window
+from .playing import Field, Step
+from .position import TURNS, Puzzle
 
 KINDS = tuple(technique for technique in Technique if technique is not Technique.ONE_NUMBER)
-MOST_SAFE_SHARE = 0.25
-MOST_NUMBERS = 5
+MOST_NUMBERS = 4
+"""In the simplest proof, so that a person can follow it."""
+CLOSED_FOR_EACH_SAFE = 4
+TOUCHED_FOR_EACH_SAFE = 3
+"""Of the closed cells that touch a number, where a guess is likelier to land."""
 
-_DEALS = 5_000
-_PAIRS = {Technique.ONE_ONE, Technique.ONE_TWO, Technique.PAIR}
+_DEALS = 3_000
+_WINDOWS_TRIED = 40
+
+_EASIER: dict[Technique, tuple[Step, ...]] = {
+    Technique.ONE_ONE: (),
+    Technique.ONE_TWO: (playing.one_one,),
+    Technique.PAIR: (playing.one_one, playing.one_two),
+    Technique.MINE_COUNT: (playing.any_pair, playing.all_numbers),
+}
+_STEP: dict[Technique, Step] = {
+    Technique.ONE_ONE: playing.one_one,
+    Technique.ONE_TWO: playing.one_two,
+    Technique.PAIR: playing.any_pair,
+    Technique.MINE_COUNT: playing.mine_count,
+}
 
 
 def make_puzzle(technique: Technique, rng: Random | None = None) -> Puzzle:
-    """Make a puzzle whose simplest proof is of this kind."""
+    """Make a puzzle whose simplest proof is of this kind, however it is turned."""
     technique = Technique(technique)
     if technique not in KINDS:
         raise ValueError("In a puzzle no single number gives a safe cell.")
     rng = rng or SystemRandom()
+    # The count is of use only where all that is left fits in the window.
+    side, mines = (9, 16) if technique is Technique.MINE_COUNT else (16, 50)
+    grid = bit_grid_of(side, side)
     for _ in range(_DEALS):
-        for field in _stuck(rng, technique):
-            if puzzle := _puzzle(field, technique, rng):
+        first = grid.cell_at[rng.choice(grid.bits)]
+        fields = list(_stuck_fields(playing.deal(grid, mines, first, rng), technique))
+        rng.shuffle(fields)
+        for field in fields:
+            if puzzle := _puzzle_in(field, technique, rng):
                 return puzzle
-    raise RuntimeError(f"No {technique} puzzle was found in {_DEALS} boards.")
+    raise RuntimeError(f"None of {_DEALS} boards gave a {technique} puzzle.")
 
 
 def puzzles(rng: Random | None = None) -> Iterator[Puzzle]:
@@ -41,59 +62,52 @@ def puzzles(rng: Random | None = None) -> Iterator[Puzzle]:
         yield make_puzzle(technique, rng)
 
 
-def _stuck(rng: Random, technique: Technique) -> Iterator[Field]:
-    side, count = (9, 16) if technique is Technique.MINE_COUNT else (16, 50)
-    grid = bit_grid_of(side, side)
-    first = grid.spread(1 << rng.choice(grid.bits))
-    mines = sum(1 << bit for bit in rng.sample(bits_of(grid.everything ^ first), count))
-    field = Field(grid, mines, grid.everything).after(first)
+def _stuck_fields(field: Field, technique: Technique) -> Iterator[Field]:
+    """Play on, and yield the field wherever this technique may be the simplest that is left.
+
+    Only safe cells are taken from a step, so that every mark is on a plain mine.
+    """
+    easier = _EASIER.get(technique, (playing.any_pair,))
+    wanted = _STEP.get(technique, playing.all_numbers)
     while not field.cleared:
-        safe = by_pairs(field) & ~mines
-        if bool(safe) == (technique in _PAIRS):
+        safe = field.first_of(*easier, among=~field.mines)
+        if not safe and (safe := wanted(field) & ~field.mines):
             yield field
-        safe = safe or deduce(field.clues().values()).safe
+        safe = safe or playing.all_numbers(field) & ~field.mines
         if not safe:
             return
         field = field.after(safe)
 
 
-def _puzzle(field: Field, technique: Technique, rng: Random) -> Puzzle | None:
-    grid, clues = field.grid, field.clues()
-    position = Position(grid, field.undecided, (field.mines & field.undecided).bit_count(), clues)
-    analysis = analyse_position(position, deduce(clues.values()))
-    if not analysis.safe:
+def _puzzle_in(field: Field, technique: Technique, rng: Random) -> Puzzle | None:
+    grid = field.grid
+    study = Study(field.view(), field.mines.bit_count(), trust_beacons=True)
+    proof = study.simplest(study.analysis.safe)
+    if not (proof and study.analysis.complete and _suits(proof, technique)):
         return None
-    whole = Whole(
-        grid,
-        field.mines,
-        field.undecided | field.mines,
-        grid.mask(analysis.safe),
-        grid.mask(analysis.mines) | field.mines & ~field.undecided,
-    )
-    view = "\n".join(
-        "".join(
-            "#"
-            if field.undecided >> (b := y * grid.stride + x) & 1
-            else "F"
-            if field.mines >> b & 1
-            else str((grid.rings[b] & field.mines).bit_count())
-            for x in range(grid.width)
-        )
-        for y in range(grid.height)
-    )
-    proof = Study(view, field.mines.bit_count(), trust_beacons=True).simplest(analysis.safe)
-    if not proof or proof.technique is not technique or len(proof.numbers) > MOST_NUMBERS:
-        return None
-    around = field.undecided if proof.uses_mine_count else grid.spread(grid.mask(proof.numbers))
-    windows = [
-        window
-        for window in whole.windows(around)
-        if (whole.safe & window.mask).bit_count()
-        <= MOST_SAFE_SHARE * (field.undecided & window.mask).bit_count()
-    ]
-    rng.shuffle(windows)
-    for window in windows[:60]:
-        puzzle = whole.crop(window)
-        if puzzle and puzzle.technique is technique:
-            return puzzle
+    whole = Whole.of(study, field.mines)
+    around = grid.spread(grid.mask(proof.numbers))
+    if proof.uses_mine_count:
+        around |= field.undecided
+    windows = [window for window in whole.windows(around) if _resists_guessing(whole, window)]
+    for window in rng.sample(windows, min(len(windows), _WINDOWS_TRIED)):
+        if puzzle := whole.crop(window):
+            copies = map(puzzle.turned, range(1, TURNS))
+            if not (_suits(puzzle.proof(), technique) and whole.is_uncut(window, puzzle.proof())):
+                continue
+            # Proofs of two kinds can tie. No other window of this position would settle that.
+            return puzzle if all(_suits(copy.proof(), technique) for copy in copies) else None
     return None
+
+
+def _suits(proof: Proof, technique: Technique) -> bool:
+    return proof.technique is technique and len(proof.numbers) <= MOST_NUMBERS
+
+
+def _resists_guessing(whole: Whole, window: Window) -> bool:
+    closed = whole.undecided & window.mask
+    touched = closed & whole.grid.spread(window.mask & ~whole.closed)
+    return all(
+        (cells & whole.safe).bit_count() * each <= cells.bit_count()
+        for cells, each in ((closed, CLOSED_FOR_EACH_SAFE), (touched, TOUCHED_FOR_EACH_SAFE))
+    )

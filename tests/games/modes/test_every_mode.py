@@ -30,6 +30,7 @@ STARTERS = {
     "offline-try": lambda player: start(player, mode="offline-try", slot="practice", practice=True),
     "imported": lambda player: start(player, mode="imported", slot="", practice=True),
     "imported-try": lambda player: start(player, mode="imported-try", practice=True),
+    "lesson": lambda player: start(player, mode="lesson", slot="lesson-1-1", practice=True),
     "race": lambda player: game_of(run_race(quick_room(player, make_player("rival"))), player),
     "coop": lambda player: game_of(deal_coop(make_room(player, kind="coop")), player),
     "expedition": lambda player: start_platform(player, 1),
