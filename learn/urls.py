@@ -1,6 +1,7 @@
 from django.urls import path
 from django.views.generic import RedirectView
 
+from learn.practice import views as practice
 from learn.puzzles import views as puzzles
 
 _guide = RedirectView.as_view(url="/guide/")
@@ -12,6 +13,7 @@ urlpatterns = [
     path("learn/puzzles/<str:code>/", puzzles.puzzle, name="puzzle"),
     path("learn/puzzles/<str:code>/reply/", puzzles.reply, name="puzzle-reply"),
     path("learn/mistakes/", _guide, name="mistakes"),
+    path("learn/boards/<slug:technique>/", practice.board, name="board"),
     # Last, since it would take any word for a lesson.
     path("learn/<slug:slug>/", _guide, name="lesson"),
 ]

@@ -12,7 +12,9 @@ class Need(NamedTuple):
 
 
 NEEDS = {
-    Technique.ONE_ONE: Need("the 1-1", "Single numbers will get stuck. A 1-1 gets you going again."),
+    Technique.ONE_ONE: Need(
+        "the 1-1", "Single numbers will get stuck. A 1-1 gets you going again."
+    ),
     Technique.ONE_TWO: Need(
         "the 1-2", "Single numbers and the 1-1 will get stuck. A 1-2 gets you going again."
     ),
