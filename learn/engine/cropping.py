@@ -6,7 +6,8 @@ board's. That can lose a deduction or invent one, so the solver accepts or refus
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from heapq import nsmallest
+from math import dist
 
 from games.engine import Board, Cell, Proof
 from games.engine.bits import BitGrid, bit_grid_of
@@ -20,6 +21,10 @@ from .position import Puzzle
 LEAST_SIDE = 5
 GREATEST_SIDE = 9
 
+_LARGER_SIDES = (10, 12, 16)
+_MOST_CELLS_UNCROPPED = 30 * 16
+_ANSWERS_TRIED = 4
+_WINDOWS_TRIED = 600
 _WINDOW_STEPS = 30_000
 
 
@@ -119,17 +124,40 @@ def _spans(low: int, high: int, side: int, greatest: int) -> list[range]:
 
 
 def puzzle_from(board: Board, view: str, near: Cell) -> Puzzle | None:
-    """Make a puzzle of a position in a played game, about the safe cell nearest to ``near``."""
-    grid = bit_grid_of(board.width, board.height)
+    """Make a puzzle of a position in a played game, or give None if no window is exact.
+
+    It holds ``near`` if that is provably safe, and otherwise one of the nearest cells that are.
+    The player's own marks are dropped, and a single number may give the answer.
+    """
+    board.grid.index(*near)
     study = Study(view, board.mine_count)
-    analysis = study.analysis
+    grid, safe = study.position.grid, study.analysis.safe
     whole = Whole.of(study, grid.mask(board.mines))
-    nearest = sorted(
-        analysis.safe, key=lambda c: ((c[0] - near[0]) ** 2 + (c[1] - near[1]) ** 2, c)
-    )
-    for cell in islice(nearest, 3):
-        windows = whole.windows(grid.spread(grid.mask([cell])))
-        for window in sorted(windows, key=lambda window: whole.changed(window).bit_count()):
-            if puzzle := whole.crop(window):
+    by_distance = sorted(safe, key=lambda cell: (dist(cell, near), cell))
+    answers = [near] if near in safe else by_distance[:_ANSWERS_TRIED]
+    looked_at = grid.mask([near])
+
+    def strangeness(window: Window) -> tuple[bool, bool, int, float]:
+        closed = window.mask & whole.undecided
+        share = (closed & whole.safe).bit_count() / closed.bit_count()
+        return (
+            not window.mask & looked_at,
+            share > 1 / 2,
+            whole.changed(window).bit_count(),
+            share,
+        )
+
+    for greatest in (GREATEST_SIDE, *_LARGER_SIDES):
+        windows = {
+            window: None
+            for answer in answers
+            for window in whole.windows(grid.spread(grid.mask([answer])), greatest)
+            if greatest == GREATEST_SIDE or greatest in (len(window.columns), len(window.rows))
+        }
+        for window in nsmallest(_WINDOWS_TRIED, windows, key=strangeness):
+            puzzle = whole.crop(window)
+            if puzzle and whole.is_uncut(window, puzzle.proof()):
                 return puzzle
+    if safe and len(grid.bits) <= _MOST_CELLS_UNCROPPED:
+        return whole.crop(Window(range(grid.width), range(grid.height), grid.everything))
     return None
