@@ -131,7 +131,7 @@ def deduction(step: Hint | Proof) -> Message:
 
 
 def hint(given: Hint) -> Message:
-    return {**deduction(given), "guess": given.guess}
+    return {**deduction(given), "guess": given.guess, "lifts_beacon": given.lifts_beacon}
 
 
 def explanation(game: Game, loss: LossExplanation) -> Message:

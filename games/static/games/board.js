@@ -316,6 +316,8 @@ export function createBoard(element, config) {
       viewport.zoomIn(left + width / 2, top + height / 2);
     },
     refit,
+    // For the stepper, which reads places and scrolls. It is no part of the API.
+    viewport,
     focus: () => surface.grid.focus({ preventScroll: true }),
     destroy() {
       lifetime.abort();

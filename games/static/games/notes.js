@@ -2,7 +2,7 @@
 
 import { WRONG } from "./field.js";
 import { BEACON, QUESTION } from "./rules.js";
-import { make } from "./surface.js";
+import { loadStyle, make } from "./surface.js";
 
 const RESTING_MS = 20_000;
 const MARKS = [BEACON, QUESTION, WRONG];
@@ -13,6 +13,8 @@ const HIGHLIGHTS = {
   wrong: "the mistake",
 };
 
+export const loadNoteStyle = () => loadStyle(new URL("./notes.css", import.meta.url));
+
 /** Only a certainty may read 0 or 100. */
 function percent(chance) {
   if (chance <= 0 || chance >= 1) return chance <= 0 ? 0 : 100;
@@ -21,13 +23,16 @@ function percent(chance) {
 
 export class Notes {
   #highlights = new Map();
+  #details = new Map();
   #odds = new Map();
   #partners = new Map();
   #written = [];
   #stale = false;
 
+  /** `groups.details` is the stepper's: `[x, y, {data, words}]` for each cell of a step. */
   highlight(field, groups) {
-    this.#stale ||= Boolean(groups) || this.#highlights.size > 0;
+    this.#stale ||= Boolean(groups) || this.#written.length > 0;
+    this.#details = new Map(groups?.details?.map(([x, y, note]) => [field.index(x, y), note]));
     this.#highlights.clear();
     for (const kind of Object.keys(HIGHLIGHTS)) {
       for (const [x, y] of groups?.[kind] ?? []) this.#highlights.set(field.index(x, y), kind);
@@ -56,9 +61,9 @@ export class Notes {
 
   /** The same notes in words, for a cell's accessible name. */
   spoken(index) {
-    const kind = this.#highlights.get(index);
+    const words = this.#details.get(index)?.words ?? HIGHLIGHTS[this.#highlights.get(index)];
     const odds = this.#odds.has(index) ? `, ${this.#odds.get(index)}% mine` : "";
-    return kind ? `, ${HIGHLIGHTS[kind]}${odds}` : odds;
+    return words ? `, ${words}${odds}` : odds;
   }
 
   write(surface) {
@@ -75,15 +80,17 @@ export class Notes {
     this.#stale = false;
     this.slots = surface.slots;
     for (const element of this.#written.splice(0)) {
-      element.removeAttribute("data-highlight");
-      element.removeAttribute("data-odds");
+      for (const name of ["highlight", "odds", "step", "needs"]) delete element.dataset[name];
     }
+    surface.box.parentNode.classList.toggle("highlighted", this.#highlights.size > 0);
+    for (const [index, { data }] of this.#details) Object.assign(this.#take(index).dataset, data);
     for (const [index, kind] of this.#highlights) this.#take(index).dataset.highlight = kind;
     for (const [index, odds] of this.#odds) {
       const element = this.#take(index);
       element.dataset.odds = odds;
       element.style.setProperty("--odds", odds);
     }
+    if (this.#written.length > 0) loadNoteStyle().catch(() => {});
   }
 
   #take(index) {

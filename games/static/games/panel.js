@@ -53,7 +53,7 @@ export function createPanel(root, mayFloat) {
     offer(parts.cancel, cancel && { label: cancel, action: () => say() });
     if (back) parts.back.href = back;
     lower();
-    if (!text || root.classList.contains("wide") || !mayFloat()) return;
+    if (!text || tone === "hint" || root.classList.contains("wide") || !mayFloat()) return;
     // The ping's line may yet appear above it, and push its buttons off the screen.
     const spare = choice && !parts.ping.textContent ? STATE_LINE_PX : 0;
     const cutOff = parts.message.getBoundingClientRect().bottom + spare > innerHeight;

@@ -9,7 +9,7 @@ export function createState(config, link) {
   const state = {
     // "ready" (no game), "joining" (its field is on the way), "playing" or "ended".
     phase: "ready",
-    // The last snapshot, kept up to date by each change, with the `hint` that is on show.
+    // The last snapshot, kept up to date by each change.
     game: null,
     // The `start` that this page sent, until its field arrives.
     opening: null,
@@ -50,12 +50,11 @@ export function createState(config, link) {
     },
 
     applySnapshot(snapshot) {
-      const hint = state.game?.n === snapshot.n ? state.game.hint : null;
-      state.game = { ...snapshot, hint };
+      state.game = { ...snapshot };
     },
 
     applyChange({ n, tab, stopped = null, view = state.game.view, hint, hints_left }) {
-      const hinted = hint && { hint, hints_left, could_rank: false };
+      const hinted = hint && { hints_left, could_rank: false };
       Object.assign(state.game, { n, tab, stopped, view }, hinted);
     },
 

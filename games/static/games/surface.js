@@ -38,6 +38,23 @@ export function update(target, values) {
   }
 }
 
+const styles = {};
+
+/** Add a style sheet, unless the page has it. The promise fails if it cannot be loaded. */
+export function loadStyle({ href }) {
+  styles[href] ??= new Promise((loaded, failed) => {
+    if ([...document.styleSheets].some((sheet) => sheet.href === href)) return loaded();
+    const link = make("link", "", { rel: "stylesheet", href });
+    link.onload = loaded;
+    link.onerror = () => {
+      delete styles[href];
+      failed(link.remove());
+    };
+    document.head.append(link);
+  });
+  return styles[href];
+}
+
 let surfaces = 0;
 
 export class Surface {

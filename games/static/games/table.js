@@ -65,6 +65,8 @@ export function createTable(root, initial, connectTo = connect) {
   }
 
   function mayFloat() {
+    // Room is made for the explanation of a loss.
+    if (state.status() === "lost") return false;
     return state.phase !== "ended" || (config.floatAtEnd && !preferences.focus_mode);
   }
 
@@ -90,6 +92,7 @@ export function createTable(root, initial, connectTo = connect) {
     linkStatus.render(playsOn && !cover);
     panel.veil(cover);
     board.setHidden(Boolean(cover));
+    hints.cover(Boolean(cover));
     board.setReadOnly(state.isSpectator());
     if (phase === "playing" && cover && state.canPause()) clock.stop();
     else if (phase === "playing") clock.run();
@@ -107,7 +110,7 @@ export function createTable(root, initial, connectTo = connect) {
   function clear(phase) {
     state.clear(phase);
     clock.stop(0);
-    hints.hide();
+    hints.conceal();
     panel.clearResult();
   }
 

@@ -58,7 +58,7 @@ export function createUpdates(table) {
       unfinished.onSnapshot(snapshot);
       board.reset({ ...snapshot, minesLeft: snapshot.mines - snapshot.beacons });
       if (state.opening && snapshot.view) showOpening(snapshot);
-      if (state.game.hint) hints.showProof(state.game.hint);
+      hints.onSnapshot(snapshot);
       emit("snapshot", snapshot);
       if (snapshot.end) return finish(snapshot.end);
       state.phase = "playing";
@@ -67,12 +67,11 @@ export function createUpdates(table) {
     },
 
     onChange(change) {
-      hints.expire(change);
       state.applyChange(change);
       if (change.kind !== "stop" && change.tab !== link.tab) attention.concede();
       showMove(change);
       setClock(change);
-      if (change.hint) hints.showProof(change.hint);
+      hints.onChange(change);
       emit("change", change);
       if (change.end) finish(change.end);
       else attention.review();

@@ -2,7 +2,7 @@
 // Classic skin, focus mode and the names of rebound keys.
 
 import "./words.js";
-import { make } from "../surface.js";
+import { loadStyle } from "../surface.js";
 import { SKINS } from "../tiles.js";
 import { classic } from "./classic-tiles.js";
 import { labelKeys } from "./key-names.js";
@@ -10,17 +10,6 @@ import { labelKeys } from "./key-names.js";
 const page = document.documentElement;
 // A page with no board has none.
 const carrier = document.getElementById("preferences");
-
-/** Add a style sheet, unless the page has it. The promise fails if it cannot be loaded. */
-export function loadStyle({ href }) {
-  if ([...document.styleSheets].some((sheet) => sheet.href === href)) return Promise.resolve();
-  const link = make("link", "", { rel: "stylesheet", href });
-  return new Promise((loaded, failed) => {
-    link.onload = loaded;
-    link.onerror = () => failed(link.remove());
-    document.head.append(link);
-  });
-}
 
 export const loadLooks = () =>
   Promise.all([

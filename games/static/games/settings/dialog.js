@@ -5,7 +5,8 @@ import { pagePreferences } from "../board.js";
 import { fillForm } from "../offline/fill-form.js";
 import { keepPreferences } from "../offline/saved.js";
 import { sendPreferences } from "../offline/upload.js";
-import { applyPreferences, loadLooks, loadStyle } from "./apply.js";
+import { loadStyle } from "../surface.js";
+import { applyPreferences, loadLooks } from "./apply.js";
 
 // Its dialog is drawn for nobody, and the service worker keeps it through a lost connection.
 const OFFLINE_PAGE = "/offline/";

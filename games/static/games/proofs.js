@@ -1,0 +1,67 @@
+// A table's hints and the explanation of its loss, in the stepper. hints.js loads this.
+
+import { makeRoom, releaseRoom, showCells } from "./in-sight.js";
+import { createStepper, loadLooks } from "./stepper.js";
+
+const OPENED = "The hint opened a safe cell.";
+const LIFTED = "The hint lifted a wrong beacon and opened its cell.";
+
+/** The cells that a hint opened beside its proof's numbers, which the proof still counts as closed. */
+function openedBeside({ cells, steps = [] }) {
+  const numbers = steps.flatMap((step) => step.numbers);
+  const isBeside = ([x, y]) => numbers.some(([a, b]) => Math.abs(a - x) < 2 && Math.abs(b - y) < 2);
+  return cells.filter(isBeside);
+}
+
+export async function createProofs({ config, preferences, state, board, panel }, dismiss) {
+  await loadLooks();
+  let shown = null;
+  // A pause or a new snapshot leaves a hint at its step.
+  let reached = { of: null, step: 0 };
+  const stepper = createStepper(panel.parts.proof, board, {
+    onStep(step) {
+      reached = { of: shown, step };
+    },
+    onClose: () => (isLoss(shown) ? showLoss(shown) : dismiss()),
+  });
+  const isLoss = (what) => what.type === "explanation";
+
+  function showHint(hint) {
+    const why = hint.steps?.length > 0 ? `${hint.lifts_beacon ? LIFTED : OPENED} Why:` : "";
+    panel.say();
+    stepper.show(hint, {
+      step: reached.of === hint ? reached.step : 0,
+      lead: why,
+      opened: openedBeside(hint),
+      // A partner's hint must not move the board under this player's finger.
+      still: !hint.isOwn,
+    });
+  }
+
+  function showLoss(loss) {
+    const { safe, wrong, proof, text } = loss;
+    function action() {
+      panel.say();
+      stepper.show(proof);
+    }
+    board.highlight({ safe, wrong });
+    panel.say(text, { tone: "bad", choice: proof && { label: "Show the proof", action } });
+    if (!config.floatAtEnd || preferences.focus_mode) return;
+    // The slab's button stays where it is, for a player who is already reaching for it.
+    makeRoom(board, panel.parts.message, { keepTop: true });
+    const answer = proof ? [proof.cell] : [];
+    showCells(board, safe, [...answer, ...state.game.end.exploded], answer);
+  }
+
+  return {
+    show(what) {
+      shown = what;
+      if (isLoss(what)) showLoss(what);
+      else showHint(what);
+    },
+    hide() {
+      stepper.hide();
+      releaseRoom(board);
+    },
+  };
+}
