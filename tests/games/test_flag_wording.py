@@ -26,6 +26,7 @@ SHOWN_INSIDE = {
     "games/static/games/actions.js",
     "games/static/games/offline/hint.js",
     "games/static/games/offline/messages.js",
+    "games/static/games/proofs.js",
     "games/static/games/surface.js",
     "learn/course/lessons.py",
     "replays/moments.py",

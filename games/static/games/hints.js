@@ -42,8 +42,8 @@ export function createHints(table) {
   function showHint() {
     if (covered || hint?.game !== link.game || hint.hints_left !== state.game?.hints_left) return;
     const { cell, numbers, mines, text } = hint;
+    board.highlight({ numbers, mines, safe: [cell] });
     show(hint, () => {
-      board.highlight({ numbers, mines, safe: [cell] });
       board.reveal(...cell);
       panel.say(text, { tone: "hint" });
       panel.parts.message.scrollIntoView({ block: "nearest" });
