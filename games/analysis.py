@@ -3,7 +3,7 @@
 from games.engine import Board, LossExplanation, analyse, explain_loss
 from games.engine.log import Kind, Playthrough
 from games.engine.packing import unpack_log
-from games.engine.review import review_game
+from games.engine.review import review_game, steps_of
 from games.engine.review_packing import pack_review
 
 ODDS_STEPS = 150_000
@@ -13,11 +13,11 @@ def why_lost(board: Board, packed_log: bytes) -> LossExplanation:
     *earlier, fatal = unpack_log(packed_log)
     play = Playthrough(board, earlier)
     view = play.field.view()
-    play.apply(fatal)
+    (step,) = steps_of(play, [fatal])
     grid = board.grid
     chorded = {grid.cells[index] for index in grid.around[grid.index(fatal.x, fatal.y)]}
     to_blame = play.field.wrong_beacons & chorded if fatal.kind is Kind.CHORD else set()
-    return explain_loss(view, board.mine_count, play.field.exploded, to_blame)
+    return explain_loss(view, board.mine_count, play.field.exploded, to_blame, opened=step.chosen)
 
 
 def packed_review(board: Board, packed_log: bytes) -> bytes:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from math import prod
 
 from games.engine import Cell, Game
-from games.engine.hints import percent
+from games.engine.hints import IN_THE_ENCLOSURE, percent
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Hesitation, Lesson, Opened, Step, Verdict, spell_out
 
@@ -31,6 +31,8 @@ TITLES = {
     Topic.HESITATION: "Hesitation",
 }
 SIGNS = dict(zip(Topic, ("✓", "!?", "??", "~", "×", "–", "…"), strict=True))
+_UNPROVEN = "Nothing could be proven."
+_ENCLOSED = "Safe cells were waiting, but none of them could ever have settled this."
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Decision:
     """An open or a chord as a whole. It is only as sound as the least sound of its cells."""
 
     opens: Sequence[Opened]
+    enclosed: bool = False
+    """Whether it was forced although safe cells waited elsewhere."""
 
     @property
     def topic(self) -> Topic:
@@ -101,13 +105,12 @@ def guess_moment(step: Step, before: Game, decision: Decision, lesson: Lesson | 
     odds = [(*first.cell, decision.risk)] if len(decision.guesses) == 1 else []
     if decision.topic is Topic.FORCED:
         best = percent(first.best_risk or 0)
+        why, where = (_ENCLOSED, IN_THE_ENCLOSURE) if decision.enclosed else (_UNPROVEN, "")
         if best == percent(decision.risk):
-            offer, brief = "No cell had clearly better odds.", f"{brief}, the best on offer"
+            offer, brief = f"No cell{where} had clearly better odds.", f"{brief}, the best on offer"
         else:
-            offer, brief = f"The safest cell’s was {best}.", f"{brief}; best {best}"
-        return Moment(
-            Topic.FORCED, step, brief, f"Nothing could be proven. {text} {offer}", {}, odds
-        )
+            offer, brief = f"The safest cell{where} had a risk of {best}.", f"{brief}; best {best}"
+        return Moment(Topic.FORCED, step, brief, f"{why} {text} {offer}", {}, odds)
     highlight: dict[str, list[Cell]] = {}
     text += " No guess was needed."
     if lesson:
@@ -130,7 +133,7 @@ def hesitation_moment(step: Step, before: Game, wait: Hesitation, lesson: Lesson
         brief, text = f"{length}; {waiting} was waiting", f"{lead} {proof}"
         return Moment(Topic.HESITATION, step, brief, text, highlight)
     if wait.forced:
-        text = f"{lead} There was nothing to find: only a guess could move the game on."
+        text = f"{lead} There was nothing to find: it would take a guess, sooner or later."
         return Moment(Topic.HESITATION, step, f"{length}; nothing to find", text)
     return Moment(Topic.HESITATION, step, length, lead)
 

@@ -64,7 +64,7 @@ class Script:
         self._before = Playthrough(game.board)
         self._waits = {wait.number: wait for wait in review.hesitations}
         self._decisions = {
-            number: Decision(list(opens))
+            number: Decision(list(opens), enclosed=number in review.enclosed)
             for number, opens in groupby(review.opens, key=lambda opened: opened.number)
         }
         for step in steps_of(Playthrough(game.board), self._entries):
@@ -150,6 +150,8 @@ class Script:
         if self._end.field.exploded and last:
             if last.topic is Topic.NEEDLESS:
                 return "This loss was avoidable: a safe cell was there to be proven."
+            if last.enclosed:
+                return "Lost on a forced guess: no safe move could ever have settled it."
             if last.topic is Topic.FORCED:
                 return "Lost on a forced guess: nothing was left to prove."
         if needless:

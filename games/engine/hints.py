@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .board import MINE, Board
+from .enclosure import forced_guesses
 from .grid import Cell, read_drawing
 from .proof import Proof, Study
 from .solver import SOLVER_STEPS, Analysis
 from .steps import ProofStep
 from .techniques import Technique
+
+IN_THE_ENCLOSURE = " in that part of the field"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,9 @@ class LossExplanation:
 
     ``risk`` is the chance that the opened cell was a mine (the highest, if a chord set off
     several), and ``best_risk`` the lowest on the field; either is None if it is not known.
+
+    A guess in an enclosure is ``forced`` even if cells were safe elsewhere. Those could not have
+    helped, so ``safe`` is empty, and ``best_risk`` is the lowest in the enclosure.
     """
 
     safe: frozenset[Cell]
@@ -111,26 +117,37 @@ def explain_loss(
     exploded: Iterable[Cell],
     wrong_beacons: Iterable[Cell] = (),
     *,
+    opened: Iterable[Cell] = (),
     steps: int = SOLVER_STEPS,
 ) -> LossExplanation:
     """Judge a fatal move from the view just before it.
 
-    ``wrong_beacons`` are those around a fatal chord; for a plain open there are none.
+    ``wrong_beacons`` are those around a fatal chord, and ``opened`` all the cells that it chose.
+    A plain open needs neither.
     """
     study = Study(view, mines, steps)
     analysis, wrong = study.analysis, frozenset(wrong_beacons)
-    chances = analysis.probability
+    chances, exploded = analysis.probability, frozenset(exploded)
     risk = max((chances[cell] for cell in exploded if cell in chances), default=None)
     known = analysis.complete or analysis.safe
     best_risk = min(chances.values(), default=None) if known else None
-    forced = analysis.complete and not analysis.safe
+    safe, where = analysis.safe, ""
+    guessed = exploded.union(opened) - safe
+    # A chord that trusts a beacon on a provably safe cell is a slip, whatever it opens.
+    if safe and not wrong & safe:
+        enclosed = forced_guesses(study.position, analysis, guessed, steps)
+        if enclosed and enclosed.keys() == guessed:
+            safe, best_risk, where = frozenset(), min(enclosed.values()), IN_THE_ENCLOSURE
+    forced = analysis.complete and not safe
 
     sentences = []
     if len(wrong) == 1:
         sentences.append("Your chord trusted a wrong beacon.")
     elif wrong:
         sentences.append(f"Your chord trusted {len(wrong)} wrong beacons.")
-    if forced:
+    if where:
+        sentences.append("No safe move could ever have settled this, so it was a forced guess.")
+    elif forced:
         sentences.append("No cell could be proven safe, so this was a forced guess.")
     if risk is not None:
         sentences.append(
@@ -138,22 +155,22 @@ def explain_loss(
             if risk == 1
             else f"The chance of a mine in the cell that went off was {percent(risk)}."
         )
-    if analysis.safe:
-        count = len(analysis.safe)
+    if safe:
+        count = len(safe)
         cells = "the highlighted cell was" if count == 1 else f"the {count} highlighted cells were"
         sentences.append(f"No guess was needed: {cells} provably safe.")
     elif best_risk is None:
         sentences.append("The position was too tangled to tell whether a safe cell could be found.")
     elif risk == best_risk:
-        sentences.append("No cell had better odds.")
+        sentences.append(f"No cell{where} had better odds.")
     else:
         close = risk is not None and percent(risk) == percent(best_risk)
         odds = "only slightly better odds" if close else f"a risk of {percent(best_risk)}"
-        sentences.append(f"The safest cell had {odds}.")
+        sentences.append(f"The safest cell{where} had {odds}.")
     return LossExplanation(
-        safe=analysis.safe,
+        safe=safe,
         # Proving a wrong beacon's cell safe shows the very mistake that lost the game.
-        proof=study.simplest(wrong & analysis.safe or analysis.safe),
+        proof=study.simplest(wrong & safe or safe),
         forced=forced,
         risk=risk,
         best_risk=best_risk,

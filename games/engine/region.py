@@ -157,6 +157,16 @@ class Region:
             ahead = behind
 
 
+def multiply_tallies(first: Tally, second: Tally, budget: Budget) -> Tally:
+    """Count the layouts of two regions together."""
+    budget.spend(2 * len(first) * len(second))
+    merged: Tally = {}
+    for so_far, layouts in first.items():
+        for total, ways in second.items():
+            merged[so_far + total] = merged.get(so_far + total, 0) + layouts * ways
+    return merged
+
+
 def add_totals(first: int, second: int) -> int:
     """Given two sets of mine totals as bits, return every sum of one from each."""
     sums = 0

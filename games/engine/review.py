@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .bits import bit_grid_of
 from .board import Board
 from .clues import Clue, Position, settle
+from .enclosure import forced_guesses
 from .game import Change
 from .grid import Cell
 from .log import CLICKS, Entry, Kind, Playthrough
@@ -28,9 +29,9 @@ class Verdict(IntEnum):
 
     PROVEN = 0
     FORCED = 1
-    """A guess where no cell could be proven safe."""
+    """A guess where no cell could be proven safe, or one that no safe move could ever settle."""
     NEEDLESS = 2
-    """A guess where some other cell could."""
+    """Any other guess: a safe cell was waiting, and playing on might have settled it."""
     UNKNOWN = 3
     """The solver was cut short."""
 
@@ -40,6 +41,7 @@ class Opened(NamedTuple):
 
     A chord's cells share its number. Each risk assumes that the chord's earlier cells are safe,
     so the product of the survival odds is exact. The risks are None for an unknown verdict.
+    `best_risk` is the lowest on the field, or in the enclosure that made a guess forced.
     """
 
     number: int
@@ -63,7 +65,7 @@ class Hesitation(NamedTuple):
     """The entry that ended the wait."""
     ms: int
     forced: bool
-    """Whether there was nothing to find."""
+    """Whether there was nothing to find, on the field or in the enclosure that was played."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,8 @@ class Review:
     """The longest first."""
     lessons: dict[int, Lesson]
     """The proof on offer just before an entry, for each needless guess and hesitation."""
+    enclosed: frozenset[int] = frozenset()
+    """The entries that were forced by an enclosure, while safe cells waited elsewhere."""
 
     def judged(self, verdict: Verdict) -> list[Opened]:
         return [opened for opened in self.opens if opened.verdict is verdict]
@@ -180,20 +184,36 @@ def review_game(board: Board, entries: Sequence[Entry], *, steps: int | None = N
     opens: list[Opened] = []
     lessons: dict[int, Lesson] = {}
     forced: set[int] = set()
+    enclosed: set[int] = set()
     for number, entry, _, changes, chosen in moves:
         judged = zip(chosen, known.judge(chosen), strict=True) if chosen else ()
         opened = [Opened(number, entry.at, cell, *judgement) for cell, judgement in judged]
-        opens += opened
         if number in waits or any(each.verdict is Verdict.NEEDLESS for each in opened):
             study = Study(play.field.view(), board.mine_count, known.steps)
-            if lesson := _lesson_near(study, chosen or [(entry.x, entry.y)]):
+            aimed_at = chosen or [(entry.x, entry.y)]
+            safe = study.analysis.safe
+            # A mark in an enclosure is the player's pick too. A hint is not.
+            picked = aimed_at if safe and entry.kind is not Kind.HINT else []
+            best = forced_guesses(study.position, study.analysis, picked, known.steps)
+            opened = [_excused(each, best) for each in opened]
+            if best and best.keys() == set(picked) - safe:
+                enclosed.add(number)
+                forced.add(number)
+            elif lesson := _lesson_near(study, aimed_at):
                 lessons[number] = lesson
             elif study.analysis.complete:
                 forced.add(number)
+        opens += opened
         play.apply(entry)
         known.see(changes)
     hesitations = (Hesitation(number, ms, number in forced) for number, ms in waits.items())
-    return Review(tuple(opens), tuple(hesitations), lessons)
+    return Review(tuple(opens), tuple(hesitations), lessons, frozenset(enclosed))
+
+
+def _excused(opened: Opened, best_risks: dict[Cell, float]) -> Opened:
+    if opened.verdict is Verdict.NEEDLESS and opened.cell in best_risks:
+        return opened._replace(verdict=Verdict.FORCED, best_risk=best_risks[opened.cell])
+    return opened
 
 
 def _longest_waits(moves: list[Step]) -> dict[int, int]:

@@ -2,18 +2,20 @@
 
 It is a version byte, then zlib over columns of varints, each led by its length. Risks are kept
 in ten-thousandths, and a proof's cells as offsets, which repeat and so compress.
+
+Version 1 lacks the last column, and called a guess in an enclosure needless.
 """
 
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from .board import Board
 from .log import Entry, Playthrough
 from .packing import read_varints, write_varints
 from .review import Hesitation, Lesson, Opened, Review, Verdict, steps_of
 
-REVIEW_VERSION = 1
+REVIEW_VERSION = 2
 CERTAIN = 10_000
 _NO_LESSON, _PLAIN, _WITH_COUNT = range(3)
 
@@ -46,6 +48,7 @@ def pack_review(review: Review, entries: Sequence[Entry]) -> bytes:
         cells,
         counts,
         numbers,
+        sorted(review.enclosed),
     ]
     values = (value for column in columns for value in (len(column), *column))
     return bytes([REVIEW_VERSION]) + zlib.compress(write_varints(values), 9)
@@ -59,9 +62,9 @@ def _columns(packed: bytes) -> Iterator[Iterator[int]]:
 
 def unpack_review(packed: bytes | memoryview, board: Board, entries: Sequence[Entry]) -> Review:
     packed = bytes(packed)
-    if packed[:1] != bytes([REVIEW_VERSION]):
+    if packed[:1] not in (b"\1", bytes([REVIEW_VERSION])):
         raise ValueError(f"Unknown review format {packed[:1].hex()!r}.")
-    verdicts, risks, best_risks, waits, kinds, cells, counts, numbers = _columns(packed[1:])
+    verdicts, risks, best_risks, waits, kinds, cells, counts, numbers, *later = _columns(packed[1:])
     opens, lessons = [], {}
     for number, entry, _, _, chosen in steps_of(Playthrough(board), entries):
         for cell in chosen:
@@ -75,4 +78,13 @@ def unpack_review(packed: bytes | memoryview, board: Board, entries: Sequence[En
             proving = tuple((x + next(numbers), y + next(numbers)) for _ in range(next(counts)))
             lessons[number] = Lesson((x, y), proving, kind == _WITH_COUNT)
     hesitations = tuple(Hesitation(number, next(waits), bool(next(waits))) for number in waits)
-    return Review(tuple(opens), hesitations, lessons)
+    return Review(tuple(opens), hesitations, lessons, frozenset(chain(*later)))
+
+
+def is_outdated(packed: bytes | memoryview, review: Review) -> bool:
+    """Say whether a stored review, unpacked as `review`, might be judged differently today."""
+    if bytes(packed[:1]) == bytes([REVIEW_VERSION]):
+        return False
+    opens = {opened.number for opened in review.opens}
+    waits_before_marks = review.lessons.keys() - opens
+    return bool(review.judged(Verdict.NEEDLESS) or waits_before_marks)

@@ -9,7 +9,7 @@ from .bits import bits_of
 from .budget import Budget, OutOfSteps
 from .clues import Clue, Contradiction, Position, cells_of, clues_by_cell, settle, split
 from .grid import Cell
-from .region import Region, Tally
+from .region import Region, Tally, multiply_tallies
 
 SOLVER_STEPS = 600_000
 """The budget of each of the solver's three stages: sweeping, its fallback, and counting."""
@@ -107,12 +107,7 @@ def weigh(
     tallies = [region.count(budget) for region in found.regions]
     before: list[Tally] = [{0: 1}]
     for tally in tallies:
-        budget.spend(2 * len(before[-1]) * len(tally))
-        merged: Tally = {}
-        for so_far, layouts in before[-1].items():
-            for total, ways in tally.items():
-                merged[so_far + total] = merged.get(so_far + total, 0) + layouts * ways
-        before.append(merged)
+        before.append(multiply_tallies(before[-1], tally, budget))
 
     frontier = before.pop()
     ahead = {total: comb(room, left - total) if total <= left else 0 for total in frontier}

@@ -16,7 +16,7 @@ from replays import reviews
 from replays.models import StoredReview
 from replays.reviews import review_of
 from replays.script import MOST_MOMENTS, Script
-from tests.games.engine.logs import careful_game, messy_game
+from tests.games.engine.logs import careful_game, dead_fifty_fifty, messy_game
 from tests.games.support import end, make_player, start, win
 from tests.replays.support import WALLED, eventful_loss, store
 from tests.support.waiting import PATIENCE
@@ -120,6 +120,45 @@ def test_a_forced_guess_is_set_against_the_best_odds_on_offer():
     (moment,) = script.moments
     assert (moment.title, moment.brief) == ("Forced guess", "33% risk, fatal; best 10%")
     assert script.headline.startswith("Lost on a forced guess")
+
+
+def test_a_dead_fifty_fifty_is_sound_play_and_the_review_says_why():
+    script = script_of(store(make_player("ada"), *dead_fifty_fifty((Kind.OPEN, 0, 0, 9000))))
+    wait, guess = script.moments[-2:]
+    assert wait.brief == "8.6 s; nothing to find"
+    assert (guess.title, guess.brief) == ("Forced guess", "50% risk, fatal, the best on offer")
+    assert guess.text.startswith("Safe cells were waiting, but none of them could ever have")
+    assert script.headline == "Lost on a forced guess: no safe move could ever have settled it."
+    assert (script.soundness, script.counts["needless"]) == (100, 0)
+
+
+@pytest.mark.parametrize(
+    ("then", "packed_by_417ae7e", "enclosed"),
+    [
+        (
+            [(Kind.OPEN, 0, 0, 9000)],
+            "0178da6362619ae0c7c4c0c673a1879181870104985878b89858389819191901381f0294",
+            {6},
+        ),
+        (
+            [(Kind.BEACON, 0, 0, 9000), (Kind.RESIGN, 0, 0, 9100)],
+            "0178da63606060e3b9d0c3c8c0c700024c0c2c3c5c4c2c1ccc8c8c8c00218701ae",
+            {6},
+        ),
+        ([(Kind.RESIGN, 0, 0, 500)], "0178da63606060e0618001000086000d", set()),
+    ],
+)
+def test_an_old_review_is_corrected_once_and_only_if_it_could_be_wrong(
+    monkeypatch, then, packed_by_417ae7e, enclosed
+):
+    game = store(make_player("ada"), *dead_fifty_fifty(*then))
+    old = bytes.fromhex(packed_by_417ae7e)
+    StoredReview.objects.create(game=game, packed=old)
+    review = review_of(game)
+    assert (review.enclosed, review.lessons, review.judged(Verdict.NEEDLESS)) == (enclosed, {}, [])
+    assert (bytes(StoredReview.objects.get().packed) != old) == bool(enclosed)
+    monkeypatch.setattr(reviews, "_compute", None)
+    assert review_of(game) == review
 
 
 def test_a_flood_of_wasted_clicks_is_counted_in_full_but_listed_in_part():

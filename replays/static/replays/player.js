@@ -37,7 +37,7 @@ const WELCOME = "Play the game through, or go from moment to moment to see what 
 const ENDINGS = { won: "The field is clear.", lost: "A mine went off." };
 const REMARKS = {
   proven: "The open numbers, or the mine count, left no room for a mine here.",
-  forced: "No cell could be proven safe. Step back to compare the odds.",
+  forced: "No safe move could settle this. Step back to compare the odds.",
   needless: "Another cell could be proven safe. Step back to see why.",
   unknown: "The solver could not search this position in full.",
   beacon: "There is no mine under this beacon.",

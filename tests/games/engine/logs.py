@@ -2,13 +2,21 @@
 
 import random
 
-from games.engine import analyse, classic_board
+from games.engine import Board, analyse, classic_board
 from games.engine.log import Entry, Kind, Playthrough
+from tests.games.engine.samples import INPUTS
 
 
 def log_of(*moves):
     """Entries from `(kind, x, y)` or `(kind, x, y, at)`; by default they are 100 ms apart."""
     return [Entry(*(*move, 100 * place)[:4]) for place, move in enumerate(moves)]
+
+
+def dead_fifty_fifty(*then):
+    """Nothing can settle (0, 0) and (1, 0), and safe cells wait in the far corner."""
+    board = Board.from_text((INPUTS / "dead-fifty-fifty.txt").read_text())
+    opens = [(Kind.OPEN, *cell) for cell in [(6, 0), (0, 2), (1, 2), (0, 1), (1, 1)]]
+    return board, log_of(*opens, *then)
 
 
 def messy_game(seed, size=None, *, litter=0):

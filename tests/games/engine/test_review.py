@@ -5,6 +5,8 @@ from math import prod
 import pytest
 
 from games.engine import Board, analyse, prove
+from games.engine.clues import Position
+from games.engine.enclosure import forced_guesses
 from games.engine.log import Kind, Playthrough
 from games.engine.review import Verdict, review_game, spell_out
 from games.engine.review_packing import pack_review, unpack_review
@@ -83,11 +85,15 @@ def check_against_fresh_analyses(board, entries):
     review = review_game(board, entries)
     for number, group in groupby(review.opens, key=lambda opened: opened.number):
         view = view_before(board, entries, number)
-        fresh, first_guess = analyse(view, board.mine_count), True
-        for opened in group:
-            guess = Verdict.NEEDLESS if fresh.safe else Verdict.FORCED
+        fresh, first_guess, opens = analyse(view, board.mine_count), True, list(group)
+        position = Position.from_view(view, board.mine_count)
+        enclosed = forced_guesses(position, fresh, [opened.cell for opened in opens])
+        for opened in opens:
+            excused = fresh.safe and opened.cell in enclosed
+            guess = Verdict.NEEDLESS if fresh.safe and not excused else Verdict.FORCED
             assert opened.verdict is (Verdict.PROVEN if opened.cell in fresh.safe else guess)
-            assert opened.best_risk == pytest.approx(min(fresh.probability.values()))
+            best = enclosed[opened.cell] if excused else min(fresh.probability.values())
+            assert opened.best_risk == pytest.approx(best)
             if opened.verdict is guess and first_guess:
                 assert opened.risk == pytest.approx(fresh.probability[opened.cell])
                 first_guess = False
