@@ -15,8 +15,8 @@ from core.db.connections import UNAVAILABLE
 from games.models import CUSTOM, Game, Outcome, Standing
 from games.modes import Reward, modes_with
 from moderation import audit, cases
-from moderation.fairplay import Assessment, assess
-from moderation.fairplay.luck import LONGEST_RUN
+from moderation.fairplay import Assessment, Sign, assess
+from moderation.fairplay.luck import LONGEST_RUN, MOST_LUCK, luck_of, needless_odds
 from moderation.models import Act, AuditRecord, Check
 from moderation.subjects import subject_of
 from replays.reviews import review_of
@@ -81,10 +81,21 @@ def check_waiting_wins() -> None:
 def _check(check: Check) -> None:
     game = check.game
     review = review_of(game) if check.failures < MOST_FAILURES else None
-    _conclude(game, assess(game.board, game.entries(), review, run=_luck_of_run(game)))
+    run = _luck_of_run(game)
+    assessment = assess(game.board, game.entries(), review, run=list(run.values()))
+    if assessment.luck <= MOST_LUCK and any(each.sign is Sign.LUCK for each in assessment.findings):
+        # An earlier release's check counted some forced guesses, so hold nobody on its figure.
+        recounted = [luck and _luck_of_win(pk) for pk, luck in run.items()]
+        assessment = assess(game.board, game.entries(), review, run=recounted)
+    _conclude(game, assessment)
 
 
-def _luck_of_run(game: Game) -> list[float]:
+def _luck_of_win(game_id: UUID) -> float:
+    game = Game.objects.filter(pk=game_id).first()
+    return luck_of(needless_odds(review_of(game))) if game else 0.0
+
+
+def _luck_of_run(game: Game) -> dict[UUID, float]:
     """Return the luck of the wins before this one, back to a loss or to a win that was held."""
     earlier = (
         Game.objects.filter(player=game.player_id, started_at__lt=game.started_at)
@@ -92,10 +103,10 @@ def _luck_of_run(game: Game) -> list[float]:
         .exclude(mode__in=modes_with(Reward.BEST_TIMES), level=CUSTOM)
         .exclude(status=Outcome.PLAYING)
         .order_by("-started_at")
-        .values_list("status", "fair_play__findings", "fair_play__luck")
+        .values_list("status", "fair_play__findings", "pk", "fair_play__luck")
     )
     run = takewhile(lambda row: row[0] == Outcome.WON and not row[1], earlier[: LONGEST_RUN - 1])
-    return [luck or 0.0 for *_, luck in run]
+    return {pk: luck or 0.0 for *_, pk, luck in run}
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from games.engine.log import Entry, Kind, Playthrough
 from moderation.fairplay import Sign, assess, luck
 from moderation.fairplay.steps import Step, steps_of
 from moderation.fairplay.timing import LONGEST_SCATTER, scatter_length
+from tests.games.engine.logs import dead_fifty_fifty
 from tests.games.engine.samples import INPUTS, log_of
 from tests.moderation import players
 from tests.moderation.players import CONDITIONS, fresh_board, judge, people
@@ -135,6 +136,14 @@ def test_forced_guesses_are_no_evidence():
     log = [Entry(Kind.OPEN, 0, 0), Entry(Kind.OPEN, 3, 1, 900)]
     assert Playthrough(board, log).status == "won"
     assert judge(board, log).luck == 0
+
+
+def test_nor_is_a_dead_fifty_fifty_taken_before_the_safe_cells():
+    then = [(Kind.OPEN, *cell) for cell in [(1, 0), (6, 5), (5, 6), (6, 6)]]
+    board, log = dead_fifty_fifty(*then)
+    assert Playthrough(board, log).status == "won"
+    assessment = judge(board, log)
+    assert (assessment.luck, dict(assessment.figures)["Needless guesses"]) == (0, "0")
 
 
 def test_luck_is_the_product_of_the_odds_of_surviving():

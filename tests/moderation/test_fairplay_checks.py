@@ -125,6 +125,15 @@ def test_luck_adds_up_over_wins_in_a_row_and_a_loss_starts_it_again(ada, losing_
     assert ["wins in a row" in text for text in texts] == ([] if losing_between else [True])
 
 
+def test_luck_that_an_earlier_release_overstated_holds_no_later_win(ada):
+    earlier = timezone.now() - timedelta(hours=1)
+    checked(play(ada, players.careful_solver, started_at=earlier))
+    Check.objects.update(luck=7.99)
+    game = checked(play(ada, players.layout_knower, seed=0))
+    assert game.fair_play.luck > 0.01
+    assert (game.standing, game.fair_play.findings) == (Standing.COUNTED, [])
+
+
 def test_a_win_queued_before_a_restart_is_checked_after_it(site, ada):
     site.kill()
     game = play(ada)
