@@ -10,7 +10,7 @@ from heapq import nsmallest
 from math import dist
 
 from games.engine import Board, Cell, Proof
-from games.engine.bits import BitGrid, bit_grid_of
+from games.engine.bits import BitGrid
 from games.engine.clues import Clue, Position, cells_of, settle
 from games.engine.proof import Study
 from games.engine.solver import analyse_position, deduce

@@ -1,5 +1,7 @@
 """Recording what a player does at a puzzle. Only the try that makes the attempt's row is rated."""
 
+from copy import copy
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -52,13 +54,13 @@ def record(
 
 def _rate(player: Player, puzzle: StockPuzzle, verdict: Verdict, *, moves_puzzle: bool) -> int:
     rating = ratings.rating_of(player) or ratings.newcomer(player)
-    puzzles = StockPuzzle.objects.select_for_update(no_key=True)
-    current = (puzzles if moves_puzzle else StockPuzzle.objects).get(pk=puzzle.pk)
+    if moves_puzzle:
+        puzzle.refresh_from_db(from_queryset=StockPuzzle.objects.select_for_update(no_key=True))
     before = rating.points
-    ratings.rate(rating, current, solved=verdict is Verdict.RIGHT)
+    ratings.rate(rating, puzzle if moves_puzzle else copy(puzzle), solved=verdict is Verdict.RIGHT)
     rating.save()
     if moves_puzzle:
-        current.save(update_fields=["mu", "sigma", "answered", "solved"])
+        puzzle.save(update_fields=["mu", "sigma", "answered", "solved"])
     return rating.points - before
 
 
