@@ -77,10 +77,11 @@ def worded(
     mines: frozenset[Cell],
     *,
     with_count: bool,
+    with_steps: bool = True,
 ) -> Proof:
     """Give a proof its pattern, its summary and its steps. The target and numbers are bits."""
     pattern, text = describe(position, target, numbers, with_count=with_count)
-    steps = steps_of_proof(position, target, numbers, with_count=with_count)
+    steps = steps_of_proof(position, target, numbers, with_count=with_count) if with_steps else ()
     return Proof(
         cell=position.grid.cell_at[target],
         numbers=frozenset(position.grid.cell_at[bit] for bit in numbers),

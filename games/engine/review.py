@@ -234,10 +234,13 @@ def _lesson_near(study: Study, aimed_at: list[Cell]) -> Lesson | None:
     return Lesson(proof.cell, tuple(sorted(proof.numbers)), proof.uses_mine_count)
 
 
-def spell_out(lesson: Lesson, view: str, mines: int) -> Proof:
+def spell_out(lesson: Lesson, view: str, mines: int, *, with_steps: bool = True) -> Proof:
     """Word a lesson for the view that it was found in. It searches only the lesson's numbers."""
     position = Position.from_view(view, mines)
     target, *numbers = (y * position.grid.stride + x for x, y in (lesson.cell, *lesson.numbers))
     forced = deduce((position.clues[bit] for bit in numbers), LEAST_STEPS).mines
     cells = position.grid.cells(forced)
-    return worded(position, target, frozenset(numbers), cells, with_count=lesson.uses_mine_count)
+    count = lesson.uses_mine_count
+    return worded(
+        position, target, frozenset(numbers), cells, with_count=count, with_steps=with_steps
+    )
