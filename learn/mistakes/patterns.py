@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 from itertools import pairwise
 from math import sqrt
@@ -66,7 +65,6 @@ class Bar(NamedTuple):
     y: int
     height: int
     rate: str
-    since: datetime
 
 
 def _count(games: Sequence[ExaminedGame], technique: Technique | None = None) -> Count:
@@ -94,15 +92,14 @@ def record_of(games: Sequence[ExaminedGame], technique: Technique | None = None)
 
 
 def bars_of(games: Sequence[ExaminedGame]) -> list[Bar]:
-    """Draw the share missed in each of a few equal runs of at least `LEAST_GAMES` games in all."""
+    """Draw the share missed in each of a few equal runs of the games."""
     edges = (len(games) * bar // BARS for bar in range(BARS + 1))
-    runs = [games[start:stop] for start, stop in pairwise(edges)]
-    counts = [_count(run) for run in runs]
+    counts = [_count(games[start:stop]) for start, stop in pairwise(edges)]
     highest = max(count.rate for count in counts) or 1
     heights = [max(1, round(100 * count.rate / highest)) for count in counts]
     return [
-        Bar((100 * place + 50) // BARS, 100 - height, height, count.percent, run[0].played_at)
-        for place, (run, count, height) in enumerate(zip(runs, counts, heights, strict=True))
+        Bar((100 * place + 50) // BARS, 100 - height, height, count.percent)
+        for place, (count, height) in enumerate(zip(counts, heights, strict=True))
     ]
 
 

@@ -13,8 +13,10 @@ from learn.models import Mistake
 from learn.solving import Verdict
 
 WAITS = tuple(timedelta(days=days) for days in (1, 3, 14, 28))
-# As played first. Each differs from the last by more than a half turn, which is easy to see through.
+# As played first. None is a mere half turn from the last, which is easy to see through.
 TURNS = (0, 5, 2, 7, 4, 1, 6, 3)
+# Those that have come back go first, and then the newest game's.
+DUE_ORDER = ("-stage", "-added_at", "number")
 
 
 class Result(StrEnum):
@@ -30,9 +32,7 @@ def is_due(mistake: Mistake) -> bool:
 
 
 def due_mistakes(player: Player) -> QuerySet[Mistake]:
-    """Those that have come back go first, then the newest game's."""
-    due = player.mistakes.filter(due_at__lte=timezone.now())
-    return due.order_by("-stage", "-added_at", "number")
+    return player.mistakes.filter(due_at__lte=timezone.now()).order_by(*DUE_ORDER)
 
 
 def current_showing(mistake: Mistake) -> int:

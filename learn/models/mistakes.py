@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import Player
+from games.engine import Technique
 from games.models import Game
 
 
@@ -70,3 +71,22 @@ class Mistake(models.Model):
     @property
     def moment_url(self) -> str:
         return f"{self.game.get_absolute_url()}#move={self.number - 1}"
+
+    @property
+    def own_move(self) -> int:
+        """As the replay counts, which leaves out the moves that were dealt."""
+        return self.number - self.game.head_start
+
+    @property
+    def game_title(self) -> str:
+        return self.game.rules.title(self.game)
+
+    @property
+    def kind(self) -> str:
+        if self.waited_ms:
+            return f"Hesitation of {self.waited_ms / 1000:.0f} s"
+        return "Fatal needless guess" if self.fatal else "Needless guess"
+
+    @property
+    def pattern(self) -> str:
+        return Technique(self.technique).label

@@ -17,6 +17,7 @@ from branding import views
 from games.offline.services import MOST_KEPT
 from games.views.play import COOKIE_AGE
 from invitations.jobs import KEPT_FOR
+from learn.mistakes.examining import MOST_MISTAKES
 from replays.links import KEPT_AFTER_PLAY, KEPT_UNPLAYED
 from rooms.jobs import CLOSED_ROOMS_KEPT
 from roster.jobs import KEPT_AFTER_EXPIRY
@@ -35,6 +36,7 @@ ROWS = {
     "rooms.Rating",
     "Your lessons": "learn.LessonProgress",
     "Your puzzles": "learn.PuzzleRating learn.PuzzleAttempt",
+    "Your mistakes": "learn.Mistake learn.ExaminedGame",
     "Your groups": "stats.Group stats.Membership stats.Follow",
     "Rooms": "rooms.Room rooms.Member",
     "Your results in races": "rooms.Round rooms.Entrant",
@@ -96,6 +98,7 @@ def test_its_periods_are_those_in_the_code(read):
     for start, kept in periods.items():
         assert re.findall(r"(\d+) days", row_of(html, start)) == [str(each.days) for each in kept]
     assert f"newest {MOST_KEPT:,} offline" in row_of(html, "Your games")
+    assert f"At most {MOST_MISTAKES} " in row_of(html, "Your mistakes")
     session = timedelta(seconds=settings.SESSION_COOKIE_AGE)
     assert session == GUEST_COOKIE_AGE == COOKIE_AGE == views.DISMISSED_FOR == timedelta(days=365)
 
