@@ -1,8 +1,8 @@
 from django.urls import path
 from django.views.generic import RedirectView
 
-from learn.practice import views as practice
 from learn.mistakes import views as mistakes
+from learn.practice import views as practice
 from learn.puzzles import views as puzzles
 
 _guide = RedirectView.as_view(url="/guide/")
