@@ -1,5 +1,7 @@
 """The solver and the no-guess generator beside ms-toollib, and a check of both by self-play.
 
+It also times the trainer's puzzles and boards of each kind, which have no peer.
+
 Times are CPU time. Ours and the peer's alternate, so a busy machine slows both alike.
 """
 
@@ -21,6 +23,8 @@ from games.engine import LEVELS, Board, Game, Status, analyse, classic_board, no
 from games.engine.bits import bit_grid_of
 from games.engine.budget import Budget
 from games.engine.playout import needs_no_guess
+from learn.engine.making import KINDS, make_puzzle
+from learn.engine.needing import RECIPES, SIDE, board_that_needs
 
 HARD = LEVELS["hard"]
 SIZE = (HARD.width, HARD.height, HARD.mines)
@@ -167,6 +171,25 @@ def measure(boards: int, games: int, positions_file: Path) -> Figures:
     return figures | race_solvers(positions)
 
 
+def time_trainer(count: int) -> Figures:
+    """Make each kind of puzzle and of board as the site does, and see how easy a guess would be."""
+    figures: Figures = {"puzzles": count}
+
+    def make(name: str, work: Callable[[], T]) -> list[T]:
+        times: list[float] = []
+        made = [timed(work, times) for _ in range(count)]
+        figures.update({f"{name}_median_ms": median(times), f"{name}_worst_ms": max(times)})
+        return made
+
+    for kind in KINDS:
+        puzzles = make(f"puzzle_{kind}", partial(make_puzzle, kind))
+        shares = (len(puzzle.safe) / puzzle.view.count("#") for puzzle in puzzles)
+        figures[f"puzzle_{kind}_safe_share"] = fmean(shares)
+    for kind in RECIPES:
+        make(f"board_{kind}", partial(board_that_needs, kind, (SIDE // 2, SIDE // 2)))
+    return figures
+
+
 def faults(figures: Figures) -> list[str]:
     """List wrong results. A slow run is reported by its ratios, and is no fault."""
     found = []
@@ -193,6 +216,9 @@ def main() -> None:
     parser.add_argument("--boards", type=positive, default=1000, help="no-guess boards to make")
     parser.add_argument("--games", type=positive, default=2000, help="classic games to play")
     parser.add_argument(
+        "--puzzles", type=positive, default=30, help="puzzles and lesson boards of each kind"
+    )
+    parser.add_argument(
         "--positions",
         type=Path,
         help="JSON lines of `view` and `mines` (default: ../shared/data/positions.jsonl if it is"
@@ -202,11 +228,12 @@ def main() -> None:
     if options.positions and not options.positions.is_file():
         parser.error(f"there is no file {options.positions}")
     figures = measure(options.boards, options.games, options.positions or POSITIONS)
+    figures |= time_trainer(options.puzzles)
     shown = {k: round(v, 4) if isinstance(v, float) else v for k, v in figures.items()}
     if options.json:
         print(json.dumps(shown))
     else:
-        print("\n".join(f"{name:26} {value}" for name, value in shown.items()))
+        print("\n".join(f"{name:28} {value}" for name, value in shown.items()))
     if found := faults(figures):
         sys.exit("\n".join(found))
 

@@ -21,11 +21,12 @@ from .position import Puzzle
 LEAST_SIDE = 5
 GREATEST_SIDE = 9
 
-_LARGER_SIDES = (10, 12, 16)
+_WINDOWS_TRIED = {GREATEST_SIDE: 500, 10: 100, 12: 100, 16: 100}
+"""By their longer side. One too large for a phone is still better than no puzzle."""
 _MOST_CELLS_UNCROPPED = 30 * 16
 _ANSWERS_TRIED = 4
-_WINDOWS_TRIED = 600
-_WINDOW_STEPS = 30_000
+_WHOLE_STEPS = 100_000
+_WINDOW_STEPS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +131,9 @@ def puzzle_from(board: Board, view: str, near: Cell) -> Puzzle | None:
     The player's own marks are dropped, and a single number may give the answer.
     """
     board.grid.index(*near)
-    study = Study(view, board.mine_count)
+    study = Study(view, board.mine_count, _WHOLE_STEPS)
+    if not (study.analysis.complete and study.analysis.safe):
+        return None
     grid, safe = study.position.grid, study.analysis.safe
     whole = Whole.of(study, grid.mask(board.mines))
     by_distance = sorted(safe, key=lambda cell: (dist(cell, near), cell))
@@ -147,17 +150,17 @@ def puzzle_from(board: Board, view: str, near: Cell) -> Puzzle | None:
             share,
         )
 
-    for greatest in (GREATEST_SIDE, *_LARGER_SIDES):
+    for greatest, tries in _WINDOWS_TRIED.items():
         windows = {
             window: None
             for answer in answers
             for window in whole.windows(grid.spread(grid.mask([answer])), greatest)
             if greatest == GREATEST_SIDE or greatest in (len(window.columns), len(window.rows))
         }
-        for window in nsmallest(_WINDOWS_TRIED, windows, key=strangeness):
+        for window in nsmallest(tries, windows, key=strangeness):
             puzzle = whole.crop(window)
             if puzzle and whole.is_uncut(window, puzzle.proof()):
                 return puzzle
-    if safe and len(grid.bits) <= _MOST_CELLS_UNCROPPED:
+    if len(grid.bits) <= _MOST_CELLS_UNCROPPED:
         return whole.crop(Window(range(grid.width), range(grid.height), grid.everything))
     return None

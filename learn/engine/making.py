@@ -15,6 +15,7 @@ from .position import TURNS, Puzzle
 
 KINDS = tuple(technique for technique in Technique if technique is not Technique.ONE_NUMBER)
 MOST_NUMBERS = 4
+MOST_STEPS = 6
 """In the simplest proof, so that a person can follow it."""
 CLOSED_FOR_EACH_SAFE = 4
 TOUCHED_FOR_EACH_SAFE = 3
@@ -67,6 +68,7 @@ def _stuck_fields(field: Field, technique: Technique) -> Iterator[Field]:
 
     Only safe cells are taken from a step, so that every mark is on a plain mine.
     """
+    # The three kinds that take more than a pair are told apart only by their proofs.
     easier = _EASIER.get(technique, (playing.any_pair,))
     wanted = _STEP.get(technique, playing.all_numbers)
     while not field.cleared:
@@ -101,7 +103,11 @@ def _puzzle_in(field: Field, technique: Technique, rng: Random) -> Puzzle | None
 
 
 def _suits(proof: Proof, technique: Technique) -> bool:
-    return proof.technique is technique and len(proof.numbers) <= MOST_NUMBERS
+    last = proof.steps[-1]
+    # Such a step only says that no layout fits, which leaves the player to try them all.
+    by_trial = not last.shared and len(last.numbers) + last.uses_mine_count > 1
+    is_short = len(proof.numbers) <= MOST_NUMBERS and len(proof.steps) <= MOST_STEPS
+    return proof.technique is technique and is_short and not by_trial
 
 
 def _resists_guessing(whole: Whole, window: Window) -> bool:
