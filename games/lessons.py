@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.engine import Board, Cell, Game, Hint, Mark, Status, choose_hint
+from games.engine import Board, Cell, Change, Game, Hint, Mark, Status, choose_hint
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,20 @@ class Step:
     takes_guess: bool = False
 
 
+def drawn_game(drawing: str) -> Game:
+    """In `drawing`, `.` is open, `#` closed and safe, `*` a mine and `F` a mine with a beacon."""
+    game = Game(Board.from_text(drawing.replace("#", ".").replace("F", "*")))
+    for y, row in enumerate(drawing.splitlines()):
+        for x, symbol in enumerate(row):
+            if symbol == ".":
+                game.open(x, y)
+            elif symbol == "F":
+                game.mark(x, y)
+    return game
+
+
 @dataclass(frozen=True)
 class Lesson:
-    """In `drawing`, `.` is open, `#` closed and safe, `*` a mine and `F` a mine with a beacon."""
-
     slug: str
     title: str
     drawing: str
@@ -33,20 +43,21 @@ class Lesson:
     moral: str
 
     def begin(self) -> Game:
-        game = Game(Board.from_text(self.drawing.replace("#", ".").replace("F", "*")))
-        for y, row in enumerate(self.drawing.splitlines()):
-            for x, symbol in enumerate(row):
-                if symbol == ".":
-                    game.open(x, y)
-                elif symbol == "F":
-                    game.mark(x, y)
-        return game
+        return drawn_game(self.drawing)
 
 
 class Move(NamedTuple):
     kind: str  # "open", "chord", "hint", or the mark that the cell should get.
     x: int = 0
     y: int = 0
+
+    def play(self, game: Game) -> list[Change]:
+        """Make any move but a hint."""
+        if self.kind == "open":
+            return game.open(self.x, self.y)
+        if self.kind == "chord":
+            return game.chord(self.x, self.y)
+        return game.set_mark(self.x, self.y, Mark(self.kind))
 
 
 class Attempt:
@@ -70,12 +81,8 @@ class Attempt:
             self.hint, self._hinted = choose_hint(game.board, game.view()), True
             game.set_mark(*self.hint.cell, Mark.NONE)
             game.open(*self.hint.cell)
-        elif move.kind == "open":
-            game.open(move.x, move.y)
-        elif move.kind == "chord":
-            game.chord(move.x, move.y)
         else:
-            game.set_mark(move.x, move.y, Mark(move.kind))
+            move.play(game)
 
     def _is_done(self, step: Step) -> bool:
         game = self.game
@@ -200,7 +207,7 @@ _LESSONS = (
         ".....\n.....\n..F..\n...#*\n...*#",
         (
             Step(
-                "The same corner, with two mines left. They lie on one diagonal or on the other,"
+                "Two mines are left in this corner. They lie on one diagonal or on the other,"
                 " and both fit every number and the counter. Pick a cell and open it.",
                 numbers=((4, 2), (2, 4)),
                 takes_guess=True,

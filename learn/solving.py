@@ -122,10 +122,15 @@ def replies(view: Callable[..., Message]) -> Callable[..., HttpResponse]:
     return answered
 
 
+def posted(request: HttpRequest) -> Message:
+    """Give the form's fields, trimmed, and with whole numbers as such."""
+    typed = tidied(request.POST.dict())
+    return {name: int(text) if is_id(text) else text for name, text in typed.items()}
+
+
 def read_ask(request: HttpRequest, puzzle: Puzzle) -> Ask:
     """Read the form's `action`, and an answer's `x` and `y`, or raise `Refusal`."""
-    typed = tidied(request.POST.dict())
-    fields = {name: int(text) if is_id(text) else text for name, text in typed.items()}
+    fields = posted(request)
     action = Action(choice_field(fields, "action", list(Action)))
     if action is not Action.ANSWER:
         return Ask(action)

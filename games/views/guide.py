@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.engine import LEVELS, Status
+from games.engine import LEVELS, Game, Status
 from games.lessons import LESSONS, Attempt, Move
 from games.live import messages
 
@@ -15,7 +15,7 @@ _MOVE = re.compile(r"hint|(open|chord|beacon|question|none)\.([0-9])\.([0-9])")
 LOST = "That was a mine. Start again and take another look."
 
 
-def _read_moves(text: str) -> list[Move]:
+def read_moves(text: str) -> list[Move]:
     """Read `open.3.2,hint,beacon.1.1`."""
     words = text.split(",", MOST_MOVES) if text else []
     if len(words) > MOST_MOVES:
@@ -37,16 +37,20 @@ def _text(attempt: Attempt) -> str:
     return attempt.lesson.moral
 
 
-def _state(attempt: Attempt) -> dict[str, object]:
+def ending(game: Game) -> dict[str, object] | None:
+    if game.status is Status.PLAYING:
+        return None
+    return {
+        "status": game.status,
+        "mines": sorted(game.board.mines),
+        "exploded": sorted(game.exploded),
+        "wrong": sorted(game.wrong_beacons),
+    }
+
+
+def lesson_state(attempt: Attempt) -> dict[str, object]:
     game, step = attempt.game, attempt.step
-    end = None
-    if game.status is not Status.PLAYING:
-        end = {
-            "status": game.status,
-            "mines": sorted(game.board.mines),
-            "exploded": sorted(game.exploded),
-            "wrong": sorted(game.wrong_beacons),
-        }
+    end = ending(game)
     return {
         "width": game.board.width,
         "height": game.board.height,
@@ -62,7 +66,7 @@ def _state(attempt: Attempt) -> dict[str, object]:
 
 @require_safe
 def guide(request: HttpRequest) -> HttpResponse:
-    lessons = [(lesson, _state(Attempt(lesson, []))) for lesson in LESSONS.values()]
+    lessons = [(lesson, lesson_state(Attempt(lesson, []))) for lesson in LESSONS.values()]
     return render(request, "guide/guide.html", {"lessons": lessons, "levels": LEVELS.values()})
 
 
@@ -72,7 +76,7 @@ def lesson(request: HttpRequest, slug: str) -> JsonResponse:
     if slug not in LESSONS:
         raise Http404
     try:
-        attempt = Attempt(LESSONS[slug], _read_moves(request.GET.get("moves", "")))
+        attempt = Attempt(LESSONS[slug], read_moves(request.GET.get("moves", "")))
     except ValueError as error:
         return JsonResponse({"error": str(error)}, status=400)
-    return JsonResponse(_state(attempt))
+    return JsonResponse(lesson_state(attempt))

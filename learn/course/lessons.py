@@ -1,20 +1,21 @@
 """The course's lessons, in order. Slugs are stored with a player's progress: never change one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from games import lessons as guide
 from games.engine import Cell, Technique
-
-FIND = "Open a cell that the numbers prove safe."
+from learn.engine.lessons.explaining import Explanation, best_guess, coin_toss, fewest_clicks
+from learn.engine.position import Puzzle
 
 
 @dataclass(frozen=True)
 class Example:
-    """A position, drawn as the guide's are, whose `cell` the solver proves safe step by step."""
+    """A position, drawn as the guide's are, and the cell to prove safe or what explains it."""
 
     title: str
     drawing: str
-    cell: Cell
+    shows: Cell | Callable[[Puzzle], Explanation]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +33,7 @@ class Lesson:
     examples: tuple[Example, ...] = ()
     task: str
     kinds: tuple[str, ...]
-    technique: Technique | None = None
-    has_whole_board: bool = False
+    techniques: tuple[Technique, ...] = ()
 
     @property
     def boards(self) -> int:
@@ -74,6 +74,7 @@ _LESSONS = (
             "Do this first, every time. All the patterns in this course are about what a number"
             " still needs.",
         ),
+        examples=(Example("A 3 that needs only one", "......\n......\nFF*#*#\n#*####", (3, 2)),),
         task="Take the beacons off the numbers. One number then shows you a new mine. Open a cell"
         " that this mine makes safe.",
         kinds=("known mines",) * 3,
@@ -88,11 +89,14 @@ _LESSONS = (
             " and the second 1’s other cells are safe.",
             "Look for it where a wall of closed cells starts, such as at the edge of the board.",
         ),
+        examples=(
+            Example("At the edge", "......\n......\n*##**#\n###*##", (2, 2)),
+            Example("Hidden by beacons", ".......\nF......\nF#*##*#\n#*####*", (3, 2)),
+        ),
         task="Find a 1-1, and open a cell that it proves safe. Take any beacons off the numbers"
         " first.",
         kinds=("plain 1-1", "plain 1-1", "hidden 1-1", "hidden 1-1"),
-        technique=Technique.ONE_ONE,
-        has_whole_board=True,
+        techniques=(Technique.ONE_ONE,),
     ),
     Lesson(
         slug="one-two",
@@ -104,11 +108,11 @@ _LESSONS = (
             "The 2 still needs a mine in the shared cells. That fills the 1, so the 1’s third cell"
             " is safe.",
         ),
+        examples=(Example("Along a wall", ".......\n.......\n*##**#*\n##*###*", (1, 2)),),
         task="Find a 1-2, and open the safe cell past the 1. Take any beacons off the numbers"
         " first.",
         kinds=("plain 1-2", "plain 1-2", "hidden 1-2", "hidden 1-2"),
-        technique=Technique.ONE_TWO,
-        has_whole_board=True,
+        techniques=(Technique.ONE_TWO,),
     ),
     Lesson(
         slug="other-pairs",
@@ -119,10 +123,15 @@ _LESSONS = (
             " one number as many mines as will fit outside those cells. The rest must go inside.",
             "If that is all that the other number needs, its other cells are safe.",
         ),
+        examples=(
+            Example("A 2-2", "##.**#\n#*....\n####..\n#*#*..", (1, 2)),
+            Example("A 1-3", "##.*#*\n##....\n#*....\n##....\n***.#*", (1, 1)),
+            Example("A 2-3", "#**###\n*#***#\n##....\n###...\n##*...", (1, 1)),
+        ),
         task="Find two numbers that share cells, where one fills the other. Open a cell that they"
         " prove safe.",
         kinds=("2-2", "1-3", "2-3"),
-        technique=Technique.PAIR,
+        techniques=(Technique.PAIR,),
     ),
     Lesson(
         slug="corners",
@@ -133,9 +142,13 @@ _LESSONS = (
             " neighbour puts a mine in the cells that they share, a 1 in the corner is full.",
             "All its other cells are safe, round the corner too.",
         ),
+        examples=(
+            Example("A 1-1 in a corner", "..*###\n..####\n..####\n*#####\n##*#*#", (2, 3)),
+            Example("A 1-2 in a corner", "...*##\n...###\n...###\n*#*###\n####*#", (3, 3)),
+        ),
         task="Find a 1-1 or a 1-2 where the wall turns a corner. Open a cell that it proves safe.",
         kinds=("corner 1-1", "corner 1-2") * 2,
-        technique=Technique.ONE_TWO,
+        techniques=(Technique.ONE_ONE, Technique.ONE_TWO),
     ),
     Lesson(
         slug="holes",
@@ -147,29 +160,36 @@ _LESSONS = (
             "If the one in front puts a mine there, a 1 in the hole is full. The cells behind the"
             " hole are safe.",
         ),
+        examples=(
+            Example("A 1-1 through a hole", ".....\n.....\n#*.#*\n*###*\n##*##", (2, 3)),
+            Example("A 1-2 through a hole", "####*#\n#*.###\n....**\n...*#*\n...###", (2, 0)),
+        ),
         task="Find a hole in the wall, and read it with the number in front. Open a cell that they"
         " prove safe.",
         kinds=("hole 1-1", "hole 1-2") * 2,
-        technique=Technique.ONE_ONE,
+        techniques=(Technique.ONE_ONE, Technique.ONE_TWO),
     ),
     Lesson(
         slug="one-two-one",
         title=guide.LESSONS["one-two-one"].title,
         summary="Mines beside the 1s, and a safe cell by the 2.",
         idea=("A 1-2-1 is two 1-2s back to back. Learn its shape, and you need not work it out.",),
-        task="Find a 1-2-1, and open the cell by the 2. Take any beacons off the numbers first.",
+        examples=(Example("Why it works", "...*##\n...###\n...*##\n....**\n*#*###", (3, 1)),),
+        task="Find a 1-2-1, and open a cell that it proves safe. Take any beacons off the numbers"
+        " first.",
         kinds=("1-2-1",) * 3,
-        technique=Technique.ONE_TWO_ONE,
+        techniques=(Technique.ONE_TWO_ONE,),
     ),
     Lesson(
         slug="one-two-two-one",
         title=guide.LESSONS["one-two-two-one"].title,
         summary="Mines beside the 2s, and safe cells by the 1s.",
         idea=("A 1-2-2-1 is two 1-2s that face each other. This time the mines are by the 2s.",),
-        task="Find a 1-2-2-1, and open a cell by one of its 1s. Take any beacons off the numbers"
-        " first.",
+        examples=(Example("Hidden by a beacon", "##....\n**....\n**....\n*#....\n#.F...", (1, 0)),),
+        task="Find a 1-2-2-1, and open a cell that it proves safe. Take any beacons off the"
+        " numbers first.",
         kinds=("1-2-2-1",) * 3,
-        technique=Technique.ONE_TWO_TWO_ONE,
+        techniques=(Technique.ONE_TWO_TWO_ONE,),
     ),
     Lesson(
         slug="chains",
@@ -182,11 +202,11 @@ _LESSONS = (
             "Stuck? Pretend that a cell is a mine, and follow the numbers. If one of them ends up"
             " with too many mines or too few, that cell is safe.",
         ),
+        examples=(Example("Two 1s fill a 2", "..*#*#\n..####\n#*####\n#*###*", (2, 2)),),
         task="No pair gives a safe cell here. Follow three or more numbers, and open a cell that"
         " they prove safe.",
         kinds=("short chain", "short chain", "long chain"),
-        technique=Technique.CHAIN,
-        has_whole_board=True,
+        techniques=(Technique.CHAIN,),
     ),
     Lesson(
         slug="mine-count",
@@ -196,11 +216,11 @@ _LESSONS = (
             "The counter shows how many mines have no beacon yet. Near the end, work out how many"
             " the numbers need. If that uses them all up, the other closed cells are safe.",
         ),
+        examples=(Example("Adding up", "######\n*#**#*\n*.....\n#*....\n##....", (0, 0)),),
         task="The numbers alone prove nothing here. Use the mines left, and open a cell that must"
         " be safe.",
         kinds=("mine count",) * 3,
-        technique=Technique.MINE_COUNT,
-        has_whole_board=True,
+        techniques=(Technique.MINE_COUNT,),
     ),
     Lesson(
         slug="fifty-fifty",
@@ -211,6 +231,7 @@ _LESSONS = (
             " one without touching the other. No later number can tell them apart.",
             "That is a true 50/50. Waiting will not help, so you may as well guess it at once.",
         ),
+        examples=(Example("Two cells, one mine", "...*##\n...###\n..F.*#\n*#F.##", coin_toss),),
         task="Two cells here are a true 50/50. Click or tap either of them. It will not go off.",
         kinds=("50/50",) * 3,
     ),
@@ -223,6 +244,10 @@ _LESSONS = (
             " than others. One mine in two cells is a 50% risk. One mine in five is only 20%.",
             "Check the cells that touch no number too. They share the mines that the numbers do"
             " not need. A good guess can still lose, so here only your choice counts.",
+        ),
+        examples=(
+            Example("Next to a number", "....F#\n.....*\n...FF#\n....**\n....##", best_guess),
+            Example("Away from the numbers", "....#*\n....*#\n...FF#\n....F#\n.....*", best_guess),
         ),
         task="No cell is sure to be safe. Click or tap one with the lowest risk. It will not go"
         " off.",
@@ -242,9 +267,13 @@ _LESSONS = (
             " down. Slide to the number, press the left button, and let go. It counts as two"
             " clicks, but it is one movement.",
         ),
-        task="The mines are shown. Open every other cell in as few clicks as you can. A beacon is a"
-        " click too.",
-        kinds=("clicks by chord", "clicks by opening", "clicks without beacons", "clicks mixed"),
+        examples=(
+            Example("A beacon that pays", "....**\n....##\n....##\n....*#\n....#*", fewest_clicks),
+            Example("An opening", "......\n....**\n....##\n*#*###", fewest_clicks),
+        ),
+        task="The crossed cells are the mines. Open all the others, in par: the fewest clicks"
+        " possible. A beacon is a click too.",
+        kinds=("clicks by chord", "clicks by opening", "clicks by opens", "clicks mixed"),
     ),
 )
 LESSONS = {lesson.slug: lesson for lesson in _LESSONS}

@@ -19,18 +19,30 @@ def finished_lessons(player: Player | None) -> set[str]:
     return {slug for slug, row in progress_of(player).items() if row.finished_at}
 
 
+def progress_in(player: Player | None, lesson: Lesson) -> LessonProgress:
+    """The row is not saved if the player has not begun."""
+    row = player.lessons.filter(lesson=lesson.slug).first() if player else None
+    return row or LessonProgress(lesson=lesson.slug)
+
+
 @transaction.atomic
-def record_answer(*, visitor: Visitor, lesson: Lesson, board: int, right: bool) -> LessonProgress:
-    """Count the first answer on a board. Any later one, from whichever tab, changes nothing."""
-    player = ensure_player(visitor)
-    lock_player(player.pk)
+def record_answer(
+    *, visitor: Visitor, lesson: Lesson, board: int, missed: bool, over: bool
+) -> LessonProgress:
+    """A board is solved if it is `over` and was never `missed`. Then no tab can answer it again."""
+    while not lock_player((player := ensure_player(visitor)).pk):
+        pass  # Purged or merged just now.
     row, _ = LessonProgress.objects.get_or_create(player=player, lesson=lesson.slug)
-    if board >= row.next_board:
-        row.next_board = board + 1
-        row.solved += right
-        if row.solved >= lesson.boards and not row.finished_at:
-            row.finished_at = timezone.now()
-        row.save()
+    if board < row.next_board:
+        return row
+    if missed:
+        row.missed_board = board
+    row.next_board = board + over
+    if over and row.missed_board != board:
+        row.solved += 1
+        if row.solved >= lesson.boards:
+            row.finished_at = row.finished_at or timezone.now()
+    row.save()
     return row
 
 

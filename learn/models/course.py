@@ -9,8 +9,9 @@ class LessonProgress(models.Model):
     pk = models.CompositePrimaryKey("player", "lesson")
     player = models.ForeignKey(Player, models.CASCADE, related_name="lessons", db_index=False)
     lesson = models.SlugField(max_length=24, db_index=False)
-    # Boards are numbered. One below this has had its first answer, so no other answer counts.
+    # Boards are numbered. Those below this one are over, so no answer on them counts.
     next_board = models.PositiveIntegerField(default=0)
+    missed_board = models.PositiveIntegerField(null=True)  # The last that had a wrong answer.
     solved = models.PositiveIntegerField(default=0)
     finished_at = models.DateTimeField(null=True)
 

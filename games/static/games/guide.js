@@ -1,76 +1,65 @@
-// The guide's lessons. The server replays each lesson's moves with the real engine and solver.
+// The guide's lessons, which the course shows too.
 
 import { createBoard, pagePreferences } from "./board.js";
-import { differences } from "./field.js";
 import { actionOf } from "./keys.js";
+import { sendMoves } from "./lesson-moves.js";
+import { openedBeside } from "./step-notes.js";
+import { createStepper } from "./stepper.js";
 
 const CELL_PX = 46;
 const UNREACHABLE = "The site cannot be reached just now. Try that move again.";
 
-const spell = ({ type, to, x, y }) => (type === "hint" ? type : `${to ?? type}.${x}.${y}`);
-
 function teach(section) {
   const part = (name) => section.querySelector(`[data-part=${name}]`);
   const opening = JSON.parse(section.querySelector("script").textContent);
-  let state = opening;
-  let moves = [];
-  let answered = 0;
   // The element's own text may be in another skin's words.
   let said = opening.text;
 
   const board = createBoard(part("board"), {
     ...opening,
-    label: `Lesson: ${section.querySelector("h3").textContent}`,
+    label: `Lesson: ${section.dataset.title}`,
     preferences: { cell_size: 0, chord_on_left: true },
     room: () => ({ width: part("board").clientWidth, height: opening.height * CELL_PX }),
-    onMove: play,
+    onMove: (move) => moves.play(move),
     onDraw({ minesLeft }) {
       part("counter").textContent = minesLeft;
     },
   });
+  const stepper = createStepper(part("stepper"), board);
+  const moves = sendMoves(board, {
+    ask: (spelt) =>
+      fetch(`${section.dataset.url}?moves=${spelt}`)
+        .then((response) => response.json())
+        .catch(() => ({ error: UNREACHABLE })),
+    onAnswer: (answer, cells) => (answer.error ? say(answer.error) : show(answer, cells)),
+  });
 
-  function show(next) {
-    state = next;
-    const { hint, numbers, text, done } = state;
-    board.highlight(hint ? { ...hint, safe: [hint.cell] } : { numbers });
-    const words = hint ? `${hint.text}\n${text}` : text;
+  function say(words) {
     if (said !== words) part("text").textContent = words;
     said = words;
+  }
+
+  function show({ hint, numbers, text, done }, cells) {
+    stepper.hide();
+    if (hint) stepper.show(hint, { opened: openedBeside({ ...hint, cells }) });
+    else board.highlight({ numbers });
+    say(text);
     part("done").hidden = !done;
     section.classList.toggle("lit", done);
   }
 
-  async function play(move) {
-    if (state.end) return;
-    const asked = [...moves, move];
-    moves = asked;
-    board.expect(moves.slice(answered));
-    const answer = await fetch(`${section.dataset.url}?moves=${asked.map(spell)}`)
-      .then((response) => response.json())
-      .catch(() => ({ error: UNREACHABLE }));
-    if (moves !== asked) return;
-    if (answer.error) {
-      moves = moves.slice(0, answered);
-      said = answer.error;
-      part("text").textContent = said;
-    } else {
-      answered = moves.length;
-      board.apply({ ...move, cells: differences(answer.view, state.view), end: answer.end });
-      show(answer);
-    }
-    board.expect([]);
+  function begin() {
+    moves.restart(opening);
+    show(opening);
   }
 
-  part("hint").addEventListener("click", () => play({ type: "hint" }));
+  const askForHint = () => moves.play({ type: "hint" });
+  part("hint").addEventListener("click", askForHint);
   part("board").addEventListener("keydown", (event) => {
-    if (actionOf(event, pagePreferences()) === "hint" && !event.repeat) play({ type: "hint" });
+    if (actionOf(event, pagePreferences()) === "hint" && !event.repeat) askForHint();
   });
-  part("again").addEventListener("click", () => {
-    [moves, answered] = [[], 0];
-    board.reset(opening);
-    show(opening);
-  });
-  show(opening);
+  part("again").addEventListener("click", begin);
+  begin();
 }
 
-for (const section of document.querySelectorAll(".lesson")) teach(section);
+for (const section of document.querySelectorAll(".lesson[data-url]")) teach(section);

@@ -1,17 +1,11 @@
 // A table's hints and the explanation of its loss, in the stepper. hints.js loads this.
 
 import { makeRoom, releaseRoom, showCells } from "./in-sight.js";
+import { openedBeside } from "./step-notes.js";
 import { createStepper, loadLooks } from "./stepper.js";
 
 const OPENED = "The hint opened a safe cell.";
 const LIFTED = "The hint lifted a wrong beacon and opened its cell.";
-
-/** The cells that a hint opened beside its proof's numbers, which the proof still counts as closed. */
-function openedBeside({ cells, steps = [] }) {
-  const numbers = steps.flatMap((step) => step.numbers);
-  const isBeside = ([x, y]) => numbers.some(([a, b]) => Math.abs(a - x) < 2 && Math.abs(b - y) < 2);
-  return cells.filter(isBeside);
-}
 
 export async function createProofs({ config, preferences, state, board, panel }, dismiss) {
   await loadLooks();

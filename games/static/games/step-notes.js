@@ -80,3 +80,10 @@ export function placesOf({ numbers, needs, shared, mines, safe }, slotAt) {
     list("Circled", safe)
   );
 }
+
+/** The cells that a hint opened beside its proof's numbers, which the proof still counts as closed. */
+export function openedBeside({ cells, steps = [] }) {
+  const numbers = steps.flatMap((step) => step.numbers);
+  const isBeside = ([x, y]) => numbers.some(([a, b]) => Math.abs(a - x) < 2 && Math.abs(b - y) < 2);
+  return cells.filter(isBeside);
+}
