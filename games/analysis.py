@@ -1,9 +1,9 @@
 """The solver's work on a finished game's packed log, for helpers that have no Django."""
 
-from games.engine import Board, LossExplanation, analyse, explain_loss
+from games.engine import Board, LossExplanation, Proof, analyse, explain_loss
 from games.engine.log import Kind, Playthrough
 from games.engine.packing import unpack_log
-from games.engine.review import review_game, steps_of
+from games.engine.review import Lesson, review_game, spell_out, steps_of
 from games.engine.review_packing import pack_review
 
 ODDS_STEPS = 150_000
@@ -34,3 +34,9 @@ def odds_after(board: Board, packed_log: bytes, upto: int) -> dict[str, object]:
     analysis = analyse(view, board.mine_count, steps=ODDS_STEPS)
     chances = [(x, y, chance) for (x, y), chance in sorted(analysis.probability.items())]
     return {"odds": chances, "complete": analysis.complete}
+
+
+def proof_before(board: Board, packed_log: bytes, number: int, lesson: Lesson) -> Proof:
+    """Spell out a review's lesson, on the field as it stood before that entry."""
+    view = Playthrough(board, unpack_log(packed_log)[: number - 1]).field.view()
+    return spell_out(lesson, view, board.mine_count)

@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from math import prod
 
-from games.engine import Cell, Game
+from games.engine import Cell, Game, Proof
 from games.engine.hints import IN_THE_ENCLOSURE, percent
 from games.engine.log import Entry, Kind, Playthrough
 from games.engine.review import Hesitation, Lesson, Opened, Step, Verdict, spell_out
+from games.lesson_links import lesson_url
+
+MOST_NUMBERS = 6
+"""In a proof whose steps come with the page. A longer one's are fetched when they are shown."""
 
 
 class Topic(StrEnum):
@@ -45,6 +49,11 @@ class Moment:
     text: str
     highlight: dict[str, list[Cell]] = field(default_factory=dict)
     odds: list[tuple[int, int, float]] = field(default_factory=list)
+    proof: Proof | None = None
+
+    @property
+    def lesson_url(self) -> str | None:
+        return lesson_url(self.proof.technique) if self.proof else None
 
     @property
     def title(self) -> str:
@@ -82,11 +91,12 @@ class Decision:
         return "a certain mine" if self.risk == 1 else f"{percent(self.risk)} risk"
 
 
-def _teach(lesson: Lesson, before: Game) -> tuple[str | None, str, dict[str, list[Cell]]]:
-    """Return a proof's pattern, its words and what to highlight."""
-    proof = spell_out(lesson, before.view(), before.board.mine_count)
+def _teach(lesson: Lesson, before: Game) -> tuple[Proof, dict[str, list[Cell]]]:
+    """Return a proof, and what to highlight of it as a whole."""
+    short = not lesson.uses_mine_count and len(lesson.numbers) <= MOST_NUMBERS
+    proof = spell_out(lesson, before.view(), before.board.mine_count, with_steps=short)
     cells = {"numbers": sorted(proof.numbers), "mines": sorted(proof.mines), "safe": [proof.cell]}
-    return proof.pattern, proof.text.replace("this cell", "the circled cell"), cells
+    return proof, cells
 
 
 def guess_moment(step: Step, before: Game, decision: Decision, lesson: Lesson | None) -> Moment:
@@ -111,13 +121,12 @@ def guess_moment(step: Step, before: Game, decision: Decision, lesson: Lesson | 
         else:
             offer, brief = f"The safest cell{where} had a risk of {best}.", f"{brief}; best {best}"
         return Moment(Topic.FORCED, step, brief, f"{why} {text} {offer}", {}, odds)
-    highlight: dict[str, list[Cell]] = {}
     text += " No guess was needed."
-    if lesson:
-        pattern, proof, highlight = _teach(lesson, before)
-        text += f" {proof}"
-        brief += f"; missed {_named(pattern)}" if pattern else ""
-    return Moment(Topic.NEEDLESS, step, brief, text, highlight, odds)
+    if not lesson:
+        return Moment(Topic.NEEDLESS, step, brief, text, odds=odds)
+    proof, highlight = _teach(lesson, before)
+    brief += f"; missed {_named(proof.pattern)}" if proof.pattern else ""
+    return Moment(Topic.NEEDLESS, step, brief, text, highlight, odds, proof)
 
 
 def _named(pattern: str) -> str:
@@ -128,10 +137,10 @@ def hesitation_moment(step: Step, before: Game, wait: Hesitation, lesson: Lesson
     length = f"{wait.ms / 1000:.1f} s"
     lead = f"The field stood like this for {length}."
     if lesson:
-        pattern, proof, highlight = _teach(lesson, before)
-        waiting = _named(pattern) if pattern else "a safe cell"
-        brief, text = f"{length}; {waiting} was waiting", f"{lead} {proof}"
-        return Moment(Topic.HESITATION, step, brief, text, highlight)
+        proof, highlight = _teach(lesson, before)
+        waiting = f"{_named(proof.pattern) if proof.pattern else 'a safe cell'} was waiting"
+        brief, text = f"{length}; {waiting}", f"{lead} {waiting.capitalize()}."
+        return Moment(Topic.HESITATION, step, brief, text, highlight, proof=proof)
     if wait.forced:
         text = f"{lead} There was nothing to find: it would take a guess, sooner or later."
         return Moment(Topic.HESITATION, step, f"{length}; nothing to find", text)

@@ -9,7 +9,7 @@ from typing import Any
 
 from games.engine.log import STOPS, Kind, Playthrough
 from games.engine.review import Review, Step, steps_of
-from games.live.messages import ending
+from games.live.messages import deduction, ending
 from games.models import Game
 from replays import moments
 from replays.moments import SIGNS, TITLES, Decision, Moment, Topic
@@ -49,6 +49,15 @@ class Tally:
     sign: str
     count: int
     listed: int
+
+
+def _proof_of(moment: Moment) -> dict[str, Any] | None:
+    """What the stepper takes, less the cells that the moment's `highlight` has already."""
+    if not moment.proof:
+        return None
+    whole = deduction(moment.proof)
+    words = "steps" if moment.proof.steps else "text"
+    return {name: whole[name] for name in ("cell", "pattern", "lesson", words)}
 
 
 class Script:
@@ -182,6 +191,7 @@ class Script:
                     "text": moment.text,
                     "highlight": moment.highlight,
                     "odds": moment.odds,
+                    "proof": _proof_of(moment),
                 }
                 for moment in self.moments
             ],

@@ -5,6 +5,7 @@ from replays.views import imports, practice, replay
 of_a_game = [
     path("", replay.replay, name="replay"),
     path("odds/<int:upto>/", replay.odds, name="replay-odds"),
+    path("proof/<int:upto>/", replay.proof, name="replay-proof"),
     path("replay.evf", replay.download, {"extension": "evf"}, name="replay-evf"),
     path("board.mbf", replay.download, {"extension": "mbf"}, name="board-mbf"),
     path("board.txt", replay.download, {"extension": "txt"}, name="board-text"),

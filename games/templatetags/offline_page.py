@@ -7,10 +7,17 @@ from django import template
 
 from accounts.preferences import Preferences
 from accounts.preferences.forms import PreferencesForm
+from games.engine import Technique
 from games.engine.levels import FIRST_CLICK_CELLS, GREATEST_SIDE, LEAST_SIDE, LEVELS
+from games.lesson_links import lesson_url
 from games.views.play import DEFAULTS, read_choice
 
 register = template.Library()
+
+
+@register.simple_tag
+def lesson_addresses() -> dict[str, str]:
+    return {technique: lesson_url(technique) for technique in Technique}
 
 
 @register.simple_tag

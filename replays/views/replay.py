@@ -16,13 +16,14 @@ from core.offload import pools
 from core.ratelimits import allow
 from games import analysis
 from games.engine.formats import Recording, write_evf, write_mbf, write_text
+from games.live.messages import deduction
 from games.models import Game, Standing, Style
 from games.views.access import visible_game
 from games.views.play import Choice
 from games.visibility import Sight, seat_of
 from replays.figures import figures_of
 from replays.modes import Imported
-from replays.reviews import pool_for, stored_review
+from replays.reviews import pool_for, review_of, stored_review
 
 REPLAYS_A_MINUTE = 120
 ODDS_A_MINUTE = 1200
@@ -93,6 +94,22 @@ def odds(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
     except IndexError as error:
         raise Http404(str(error)) from None
     return JsonResponse(found)
+
+
+@require_safe
+@never_cache
+def proof(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
+    """The review's proof on the field after `upto` entries, with its steps."""
+    game, _ = visible_game(request, game_id, needs=Sight.EVERYTHING)
+    if _too_many_replays(request, game) or _too_many_large_reviews(request, game):
+        return JsonResponse({"error": "Too many proofs. Try again later."}, status=429)
+    number = upto + 1
+    if not (lesson := review_of(game).lessons.get(number)):
+        raise Http404("The review has no proof at this move.")
+    found = pool_for(game).run_blocking(
+        analysis.proof_before, game.board, game.log_bytes, number, lesson
+    )
+    return JsonResponse(deduction(found))
 
 
 def _evf(game: Game) -> bytes:

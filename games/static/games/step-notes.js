@@ -9,18 +9,13 @@ const TURNED = {
   top: "right",
   bottom: "left",
 };
-const PLACE = /\b(?:(upper|lower|top|bottom)([ -]))?(left|right|upper|lower|top|bottom)\b/gi;
+// Only before a digit, as in "the left 1": "two mines are left" names no place.
+const PLACE = /\b(left|right|upper|lower|top|bottom)(?= \d)/g;
 // A longer list is no use to the ear. The cells' own names still say it.
 const MOST_PLACES = 8;
 
 /** A step's text names places as the game has them. Say them as an upright board shows them. */
-export function turnWords(text) {
-  return text.replace(PLACE, (phrase, height, gap, side) => {
-    const turn = (word) => TURNED[word.toLowerCase()];
-    const turned = height ? `${turn(side)}${gap}${turn(height)}` : turn(side);
-    return /^[A-Z]/.test(phrase) ? turned[0].toUpperCase() + turned.slice(1) : turned;
-  });
-}
+export const turnWords = (text) => text.replace(PLACE, (place) => TURNED[place]);
 
 const needing = (count) => `needs ${count || "no"} more mine${count === 1 ? "" : "s"}`;
 
@@ -51,6 +46,13 @@ export function highlightsOf({ cell, steps, opened = [] }, at) {
     safe.push(cell);
   }
   for (const place of step.shared) note(place, "shared", "shaded");
+  // A step that settles no cell only bounds its shaded ones, and the next ones build on that.
+  const settles = (each, n) => n < at && each.mines.length + each.safe.length > 0;
+  const bounds = steps.slice(steps.findLastIndex(settles) + 1, at);
+  const isNew = (place) => !notes.get(place.join(" "))?.[2].data.step.includes("shared");
+  for (const place of bounds.flatMap((each) => each.shared)) {
+    if (isNew(place)) note(place, "shared-before", "shaded before");
+  }
   for (const place of opened) note(place, "opened", "closed before the hint");
   const needs = new Map(step.needs.map(([x, y, count]) => [`${x} ${y}`, count]));
   for (const place of step.numbers) {

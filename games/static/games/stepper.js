@@ -47,11 +47,12 @@ function build(element) {
 /** A proof from before there were steps, or a hint that had to guess, is one step. */
 function inSteps(proof) {
   const { cell, numbers = [], mines = [], text, steps } = proof;
-  const whole = { numbers, shared: [], needs: [], mines, safe: cell ? [cell] : [], text };
+  const whole = { numbers, shared: [], needs: [], mines, safe: cell ? [cell] : [] };
+  whole.text = text?.replaceAll("this cell", "the circled cell");
   return { ...proof, steps: steps?.length > 0 ? steps : [whole] };
 }
 
-export function createStepper(element, board, { onStep, onClose, keysFrom } = {}) {
+export function createStepper(element, board, { onStep, onClose, keysFrom, within } = {}) {
   const { surface } = board.viewport;
   const parts = build(element);
   const lifetime = new AbortController();
@@ -114,7 +115,7 @@ export function createStepper(element, board, { onStep, onClose, keysFrom } = {}
   function bringIntoSight() {
     keepHeight();
     zoomedIn = makeLegible(board) || zoomedIn;
-    makeRoom(board, parts.root);
+    makeRoom(board, within ?? parts.root);
     showStep();
   }
 

@@ -8,6 +8,7 @@ import { make, update } from "../games/surface.js";
 import { createMoments } from "./moments.js";
 import { createOdds } from "./odds.js";
 import { createPlayback } from "./playback.js";
+import { createProofs } from "./proofs.js";
 
 const LONG_STEP = 10;
 // Safari throws when a page changes its address too often.
@@ -32,7 +33,6 @@ const KEYS = {
   t: "practise",
   z: "zoom",
 };
-const SMALLEST_LEGIBLE_PX = 16;
 const WELCOME = "Play the game through, or go from moment to moment to see what could be proven.";
 const ENDINGS = { won: "The field is clear.", lost: "A mine went off." };
 const REMARKS = {
@@ -83,9 +83,11 @@ function createPlayer(root) {
   });
   const moments = createMoments(root, script, parts, (chosen) => {
     showMoment(chosen);
+    if (chosen.proof) return;
     parts.slab.scrollIntoView({ block: "nearest" });
     parts.note.scrollIntoView({ block: "nearest" });
   });
+  const proofs = createProofs(script.address, parts, board);
   const odds = createOdds(script.address, (asked, answer) => {
     if (!wantsOdds() || (asked !== lastOpening() && !playback.playing)) return;
     showOdds(answer);
@@ -150,7 +152,7 @@ function createPlayer(root) {
     board.setCursor(pointedSeat, move?.cell, name ?? (moment ? "Next" : ""));
     const focus = moment?.highlight.safe?.[0] ?? move?.cell;
     if (focus) board.reveal(...focus);
-    board.highlight(moment?.highlight);
+    proofs.show(moment, { still: !chosen });
     moments.select(moment);
     refreshOdds();
   }
@@ -164,11 +166,6 @@ function createPlayer(root) {
   function showMoment(chosen) {
     playback.seek(chosen.at);
     annotate(chosen);
-    // On a phone a large board is too small to read a proof from.
-    const { offsetWidth } = parts.board.querySelector("[role=gridcell]");
-    if (offsetWidth >= SMALLEST_LEGIBLE_PX || !chosen.highlight.safe) return;
-    board.toggleZoom();
-    board.reveal(...chosen.highlight.safe[0]);
   }
 
   const wantsOdds = () => oddsAreOn && playback.position < moves.length;
@@ -237,6 +234,8 @@ function createPlayer(root) {
     if (!action || event.ctrlKey || event.altKey || event.metaKey) return;
     if (target !== document.body && !root.contains(target)) return;
     if (target === parts.speed || (key === " " && target.matches("button"))) return;
+    // In the stepper, the arrows go from step to step.
+    if (key.length > 1 && parts.proof.contains(target)) return;
     // Someone who tabbed to the grid reads it with the arrows; a click there changes no key.
     if (key.length > 1 && parts.board.contains(target) && !clickedBoard) return;
     event.preventDefault();

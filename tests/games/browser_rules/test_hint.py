@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from games.engine import Board, analyse
-from games.engine.clues import Position
-from games.engine.patterns import describe
+from games.engine import Board, analyse, step_text
+from games.engine.clues import Position, reduced
+from games.engine.patterns import describe, technique_of
 from games.engine.solver import SOLVER_STEPS, analyse_position, deduce
 
 # Wins by hints alone, among beacons that are set at random.
@@ -25,7 +25,8 @@ PLAY = """async (request) => {
   while (closed().length > mines) {
     for (const at of closed()) if (random() < 0.05) field.cells[at] = "F?#"[at % 3];
     let peeked = false;
-    const given = hint(field, (at) => (peeked = true) && layout.has(at));
+    const lessons = new Proxy({}, { get: (_, technique) => technique });
+    const given = hint(field, (at) => (peeked = true) && layout.has(at), lessons);
     turns.push({ cells: field.cells.join(""), peeked, ...given });
     open(...given.cell);
   }
@@ -61,6 +62,55 @@ def assert_proven(view, mine_count, hint):
     assert set(map(tuple, hint["mines"])) <= mines
     words = hint["pattern"], hint["text"].removesuffix(LIFTED)
     assert words == describe(position, bits[cell], numbers, with_count=with_count)
+    assert hint["lesson"] in (None, technique_of(position, bits[cell], numbers, hint["pattern"]))
+    assert_steps_follow(view, mine_count, hint)
+
+
+def assert_steps_follow(view, mine_count, hint):
+    """Each step follows from its numbers and the steps before it, and has the server's words."""
+    position = Position.from_view(view, mine_count)
+    grid = position.grid
+    bits = {cell: bit for bit, cell in grid.cell_at.items()}
+    known = mines = 0
+    for step in hint["steps"]:
+        lit = [tuple(cell) for cell in step["numbers"]]
+        shared, crossed, circled = (
+            grid.mask(map(tuple, step[name])) for name in ("shared", "mines", "safe")
+        )
+        clues = {cell: reduced(position.clues[bits[cell]], known, mines) for cell in lit}
+        found = deduce(clues.values(), SOLVER_STEPS)
+        if lit:
+            assert (crossed & ~found.mines, circled & ~found.safe) == (0, 0)
+        else:
+            assert (mines.bit_count(), circled) == (mine_count, position.closed & ~known)
+        assert all(need == clues[x, y][1] for x, y, need in step["needs"])
+        assert all(shared & ~cells == 0 for cells, _ in clues.values())
+        digits = {cell: position.digit(bits[cell]) for cell in lit}
+        assert step["text"] == sentence_for(clues, digits, shared, crossed, circled)
+        known, mines = known | crossed | circled, mines | crossed
+    assert hint["cell"] in hint["steps"][-1]["safe"]
+
+
+def sentence_for(clues, digits, shared, crossed, circled):
+    def number(cell):
+        alike = [other for other in clues if other != cell and digits[other] == digits[cell]]
+        name = step_text.name_of(cell, digits[cell], alike)
+        return step_text.Number(name, digits[cell], clues[cell][1])
+
+    found = crossed | circled
+    count = found.bit_count()
+    if not clues:
+        return step_text.count_safe(0, count)
+    if shared:
+        giver, taker = map(number, sorted(clues, key=lambda cell: bool(clues[cell][0] & found)))
+        return (step_text.pair_mines if crossed else step_text.pair_safe)(giver, taker, count)
+    numbers = [number(cell) for cell in sorted(clues, key=lambda cell: cell[::-1])]
+    if not found:
+        return step_text.known_mines_off(numbers)
+    if len(numbers) > 1:
+        return step_text.plain_mines(count)
+    [only] = numbers
+    return step_text.one_number_mines(only) if crossed else step_text.one_number_safe(only, count)
 
 
 @pytest.mark.parametrize("style", ["classic", "no-guess"])
@@ -71,15 +121,17 @@ def test_a_hint_is_safe_and_says_only_what_is_true(in_node, style):
         shown = view.splitlines()[y][x]
         assert (x, y) not in board.mines
         assert shown in "#F?"
-        assert hint["text"].endswith(LIFTED) == (shown == "F")
+        assert hint["text"].endswith(LIFTED) == hint["lifts_beacon"] == (shown == "F")
         assert hint["peeked"] == (not hint["numbers"])
         if hint["guess"] or "guess" in hint["text"]:
             assert not analyse(view, board.mine_count).safe
         if hint["numbers"]:
             assert_proven(view, board.mine_count, hint)
+            assert hint["lesson"]
             patterns.add(hint["pattern"])
         else:
             assert "there may be a deduction that the hint missed" in hint["text"]
+            assert (hint["steps"], hint["lesson"]) == ([], None)
             unproven += 1
     assert patterns >= {None, "1-1", "1-2", "mine count"}
     assert bool(unproven) == (style == "classic")

@@ -1,10 +1,11 @@
 // The name of a deduction and the sentences that explain it, as in games/engine/patterns.py.
 
 import { isOpen, neighbours } from "../rules.js";
+import { spell, spellMines } from "./step-text.js";
 
-const WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"];
 const TANGLED =
   "A mine in this cell would leave no way to give every highlighted number its mines, so it is safe.";
+const REDUCED = "What they still need leaves no mine for this cell, so it is safe.";
 const ONE_TWO_ONE =
   "Each 1 allows the 2 only one mine on its side, so the 2's mines lie apart, one beside each 1," +
   " and this cell is safe.";
@@ -12,8 +13,6 @@ const ONE_TWO_TWO_ONE =
   "The 1 next to the highlighted 2 allows it only one mine, so its other mine lies beside the far" +
   " 1. That fills the far 1, so this cell is safe.";
 
-const spell = (count) => WORDS[count] ?? String(count);
-const spellMines = (count) => (count === 1 ? "one mine" : `${spell(count)} mines`);
 const allOf = (count) => (count === 1 ? "its mine" : "all its mines");
 
 /** A number's closed neighbours and the mines among them, once those in `taken` are off. */
@@ -46,7 +45,7 @@ export function explain(field, target, numbers) {
   if (full.length) {
     const taken = mines.size === 1 ? "that mine" : "those mines";
     const left = pattern ? `, and a ${pattern} is left` : "";
-    return say(`${lead}Take ${taken} off the other numbers${left}. ${step}`, pattern);
+    return say(`${lead}Take ${taken} off the other numbers${left}. ${REDUCED}`, pattern);
   }
   if (!pattern) return say(`Compare the highlighted numbers. ${step}`);
   return say(`The highlighted numbers follow the ${pattern} pattern. ${step}`, pattern);

@@ -1,6 +1,7 @@
 // Hints with no server, by the simple rules. They are chosen as in games/engine/hints.py.
 
 import { BEACON, isOpen, placeOf } from "../rules.js";
+import { placesOf, stepsOf } from "./hint-steps.js";
 import { explain, explainCount } from "./hint-text.js";
 import { aroundOf, createLogic } from "./logic.js";
 
@@ -14,23 +15,33 @@ const LIFTED = " Your beacon there was wrong, so it has been lifted.";
 /**
  * The `hint` of a protocol `change`, for a running game on `{ width, height, mines, cells }`.
  * `isMine(index)` is asked only when nothing can be proven. The caller lifts any beacon from
- * `cell`, and opens it.
+ * `cell`, and opens it. `lessons` has the address of each technique's lesson.
  */
-export function hint(field, isMine) {
+export function hint(field, isMine, lessons = {}) {
   const { cells } = field;
   const around = aroundOf(field);
   const proof = simplestProof(field, around);
   const cell = proof?.cell ?? helpfulCell(field, around, isMine);
-  const place = (index) => placeOf(field, index);
-  const places = (indices = []) => indices.map(place).sort(([a, b], [c, d]) => a - c || b - d);
+  const lifts_beacon = cells[cell] === BEACON;
   return {
-    cell: place(cell),
-    numbers: places(proof?.numbers),
-    mines: places(proof?.mines),
+    cell: placeOf(field, cell),
+    numbers: placesOf(field, proof?.numbers),
+    mines: placesOf(field, proof?.mines),
     pattern: proof?.pattern ?? null,
     guess: false,
-    text: (proof?.text ?? UNPROVEN) + (cells[cell] === BEACON ? LIFTED : ""),
+    lifts_beacon,
+    text: (proof?.text ?? UNPROVEN) + (lifts_beacon ? LIFTED : ""),
+    steps: proof ? stepsOf(field, around, proof) : [],
+    lesson: (proof && lessons[techniqueOf(field, around, proof)]) ?? null,
   };
+}
+
+/** A value of `Technique`, by the rule of games/engine/patterns.py. */
+function techniqueOf({ cells }, around, { pattern, numbers, deductions }) {
+  if (pattern) return pattern.replace(" ", "-");
+  if (deductions.every((step) => step.numbers.length === 1)) return "one-number";
+  const hasRoom = (at) => around[at].filter((cell) => !isOpen(cells[cell])).length > cells[at];
+  return numbers.filter(hasRoom).length === 2 ? "pair" : "chain";
 }
 
 /** What these numbers alone decide: `safe` and `mines` map each cell to the step that did. */
@@ -50,19 +61,22 @@ function deduce({ cells }, around, numbers) {
     const known = found.numbers.flatMap((index) => around[index]);
     const earlier = new Set(known.flatMap((cell) => mines.get(cell) ?? safe.get(cell) ?? []));
     const effort = [...earlier].reduce((sum, step) => sum + step.effort, found.numbers.length);
-    const step = { numbers: found.numbers, earlier, effort };
+    const step = { ...found, earlier, effort, order: safe.size + mines.size };
     for (const cell of found.safe) safe.set(cell, step);
     for (const cell of found.mines) mines.set(cell, step);
   }
   return { safe, mines };
 }
 
-/** The numbers that these steps read, with those of the steps that they rest on. */
-function numbersBehind(steps) {
+/** These steps and those that they rest on. */
+function stepsBehind(steps) {
   const all = new Set(steps);
   for (const step of all) for (const earlier of step.earlier) all.add(earlier);
-  return [...new Set([...all].flatMap((step) => step.numbers))];
+  return [...all];
 }
+
+const inOrder = (steps) => stepsBehind(steps).sort((a, b) => a.order - b.order);
+const numbersBehind = (steps) => [...new Set(stepsBehind(steps).flatMap((step) => step.numbers))];
 
 /** Beacons are never trusted, and a cell with one is taken only if no other can be proven. */
 function simplestProof(field, around) {
@@ -83,11 +97,14 @@ function simplestProof(field, around) {
     .map((cell) => ({ cell, numbers: shorten(field, around, cell, safe.get(cell)) }))
     .sort((a, b) => a.numbers.length - b.numbers.length);
   if (best) {
-    const forced = [...deduce(field, around, best.numbers).mines.keys()];
-    return { ...best, mines: forced, ...explain(field, best.cell, best.numbers) };
+    const own = deduce(field, around, best.numbers);
+    const deductions = inOrder([own.safe.get(best.cell)]);
+    const words = explain(field, best.cell, best.numbers);
+    return { ...best, mines: [...own.mines.keys()], deductions, ...words };
   }
   const numbers = numbersBehind(mines.values());
-  return { cell: choices[0], numbers, mines: [...mines.keys()], ...explainCount(field, numbers) };
+  const counted = { cell: choices[0], numbers, mines: [...mines.keys()], withCount: true };
+  return { ...counted, deductions: inOrder(mines.values()), ...explainCount(field, numbers) };
 }
 
 /** The numbers behind a step, less those that `cell` can be proven without. */

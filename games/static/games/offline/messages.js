@@ -6,6 +6,10 @@ import { Kind, Playthrough } from "./playthrough.js";
 
 export const HINTS = 3;
 
+/** The hint for a running game, with a link to its lesson. The page lists their addresses. */
+export const hintFor = ({ field, isMine }) =>
+  hint(field, isMine, JSON.parse(document.getElementById("lessons").textContent));
+
 const places = (field, indices) => indices.map((index) => placeOf(field, index));
 const wrongBeacons = (play) => play.beacons.filter((index) => !play.isMine(index));
 
@@ -95,9 +99,7 @@ export function explanation({ record }) {
   const [kind, x, y] = record.entries.at(-1);
   const trusted = kind === Kind.chord ? neighbours(before.field, y * record.width + x) : [];
   const wrong = wrongBeacons(before).filter((index) => trusted.includes(index));
-  const found = hint(before.field, before.isMine);
-  // A hint that lifts a beacon says so, and nothing has been lifted here.
-  const isMarked = before.beacons.includes(found.cell[1] * record.width + found.cell[0]);
+  const found = hintFor(before);
   const proven = found.numbers.length > 0;
   const beacons = wrong.length > 1 ? `${wrong.length} wrong beacons` : "a wrong beacon";
   const sentences = [
@@ -110,7 +112,7 @@ export function explanation({ record }) {
     game: record.id,
     safe: proven ? [found.cell] : [],
     wrong: places(before.field, wrong),
-    proof: proven && !isMarked ? found : null,
+    proof: proven ? found : null,
     text: sentences.join(" "),
   };
 }

@@ -5,8 +5,7 @@ import { placeOf } from "../rules.js";
 import { queryOf } from "./choice.js";
 import { deal } from "./deal.js";
 import { beginGame, findGame, runningRecord } from "./game.js";
-import { hint } from "./hint.js";
-import { change, explanation, HINTS, snapshot } from "./messages.js";
+import { change, explanation, HINTS, hintFor, snapshot } from "./messages.js";
 import { Kind } from "./playthrough.js";
 
 const BEAT_MS = 3000;
@@ -100,7 +99,7 @@ export function referee({ onSnapshot, onChange, onMessage, onPending, onError, o
     }
     if (play.stopped) log(Kind.resume);
     if (type !== "hint") return log(Kind[to ?? type], { x, y });
-    const given = hint(play.field, play.isMine);
+    const given = hintFor(play);
     log(Kind.hint, { x: given.cell[0], y: given.cell[1] }, given);
   }
 
