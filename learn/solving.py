@@ -17,9 +17,9 @@ and includes `learn/_solving.html` with a `question`::
 A question may also have `note`, a sentence under the task; `address`, which becomes the page's;
 and `reply`, a reply to show at once, as after a reload. A reply may also have `note`, and for the
 Next button either `next`, a question that is shown with no request, or `nextUrl`, a page to go to.
-`nextLabel` renames that button, and `odds` are written on the cells.
-The screen fires `solving:question` and `solving:reply`, which
-bubble with those objects as `detail`, so a page can add fields of its own.
+`nextLabel` renames that button, and `odds` are written on the cells. The screen fires
+`solving:question` and `solving:reply`, which bubble with those objects as `detail`, so a page can
+add fields of its own.
 """
 
 from collections.abc import Callable

@@ -103,7 +103,7 @@ def _reply(
         met = _attempt(player, following) is not None
         message["next"] = messages.question(following, pattern, met=met)
         # Only now, since a first estimate would tell the proof's size.
-        message["note"] += f" This puzzle: {puzzle.points}."
+        message["note"] += f" This puzzle:\N{NO-BREAK SPACE}{puzzle.points}."
     return message
 
 

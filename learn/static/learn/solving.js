@@ -1,5 +1,6 @@
 // The solving screen: one position, and the server's word on each answer. See learn/solving.py.
 
+import { ignoreSecondClick } from "../core/second-click.js";
 import { store, stored } from "../core/stored.js";
 import { createBoard, pagePreferences } from "../games/board.js";
 import { actionOf } from "../games/keys.js";
@@ -10,9 +11,9 @@ import { showCounterexample } from "./counterexample.js";
 import { send, UNREACHABLE } from "./send.js";
 
 const SMALLEST_CELL_PX = 28;
-// Kept free under the board, where the words are not beside it.
-const WORDS_PX = 200;
-const MARGIN_PX = 16;
+// Kept free of the window's height: for the bar, the words and a proof; or, beside them, the header.
+const STACKED_PX = 340;
+const SIDE_BY_SIDE_PX = 220;
 const NOTES = "solving-notes";
 // A partner's colour tells the player's own beacons from those that were given.
 const NOTE_SEAT = 1;
@@ -31,6 +32,7 @@ function startSolving(root) {
   let nudge = null;
   let notes = [];
   let waiting = false;
+  let lastPress = null;
 
   const board = createBoard(parts.board, {
     ...question,
@@ -48,9 +50,8 @@ function startSolving(root) {
   const stepper = createStepper(parts.stepper, board);
 
   function room() {
-    const top = parts.board.getBoundingClientRect().top + scrollY;
-    const free = document.documentElement.clientHeight - top;
-    const height = free - (sideBySide.matches ? MARGIN_PX : WORDS_PX);
+    const kept = sideBySide.matches ? SIDE_BY_SIDE_PX : STACKED_PX;
+    const height = document.documentElement.clientHeight - kept;
     return {
       width: parts.board.clientWidth,
       height: Math.max(height, question.height * SMALLEST_CELL_PX),
@@ -103,6 +104,12 @@ function startSolving(root) {
     if (focused.closest("[hidden], :disabled")) refocus();
   }
 
+  /** Scroll no further than it takes to show the board with its words and buttons. */
+  function keepInSight() {
+    // By the next frame the stepper has its height.
+    requestAnimationFrame(() => root.scrollIntoView({ block: "nearest" }));
+  }
+
   function refocus() {
     if (parts.next.hidden) board.focus();
     else parts.next.focus({ preventScroll: true });
@@ -131,21 +138,25 @@ function startSolving(root) {
     if (waiting || reply?.proof) return;
     waiting = true;
     root.toggleAttribute("data-waiting", true);
-    if ("x" in fields) board.expect([{ type: "open", x: fields.x, y: fields.y }]);
     const received = await send(question.url, fields);
     waiting = false;
     root.toggleAttribute("data-waiting", false);
     board.expect([]);
     if (received.verdict) receive(received);
     else say(received.error?.message ?? UNREACHABLE, "", "bad");
+    keepInSight();
   }
 
   function onMove({ type, x, y }) {
     if (waiting || question.view.split("\n")[y][x] !== CLOSED) return;
     const others = notes.filter((note) => note[0] !== x || note[1] !== y);
     const noted = others.length < notes.length;
-    if (type === "open" && !noted) ask({ action: "answer", x, y });
-    else if (reply?.layout) show(null);
+    if (type === "open" && !noted) {
+      // The reply may scroll another cell under the pointer.
+      if (lastPress) ignoreSecondClick(lastPress);
+      board.expect([{ type, x, y }]);
+      ask({ action: "answer", x, y });
+    } else if (reply?.layout) show(null);
     else if (type === "mark") {
       notes = noted ? others : [...notes, [x, y]];
       store(NOTES, { view: question.view, notes });
@@ -164,11 +175,19 @@ function startSolving(root) {
   parts.help.addEventListener("click", () => ask({ action: nudge ? "give-up" : "nudge" }));
   parts.again.addEventListener("click", () => show(null));
   parts.next.addEventListener("click", () => {
-    if (reply.next) pose(reply.next);
-    else location.assign(reply.nextUrl);
+    if (!reply.next) return location.assign(reply.nextUrl);
+    pose(reply.next);
+    keepInSight();
+  });
+  parts.board.addEventListener("pointerup", (event) => {
+    lastPress = event;
   });
   root.addEventListener("keydown", (event) => {
     const { help, mode, next } = parts;
+    // Held down, it would go from a nudge to the answer and on to the next puzzle.
+    if (event.repeat && [help, next].includes(event.target) && event.key === "Enter") {
+      event.preventDefault();
+    }
     const buttons = { hint: help, mode, restart: next, "restart-twice": next };
     const button = buttons[actionOf(event, pagePreferences())];
     if (!button || button.hidden || event.repeat || event.defaultPrevented) return;
@@ -176,6 +195,8 @@ function startSolving(root) {
     button.click();
   });
   pose(question);
+  // A screen further down the page has something to be read before it.
+  if (root.getBoundingClientRect().top < innerHeight / 2) keepInSight();
 }
 
 for (const root of document.querySelectorAll("[data-solving]")) startSolving(root);
