@@ -41,6 +41,7 @@ def test_a_guest_gets_a_closed_field_and_a_way_back_and_nothing_is_stored(techni
     assert config["start"] == {"mode": "lesson", "technique": technique}
     assert (config["game"], config["mines"]) == (None, RECIPES[technique].mines)
     assert f'href="{lesson_url(Technique(technique))}"' in page.text
+    assert re.search(r'href="/learn/" aria-current="\w+">Course', page.text)
     assert not Player.objects.exists()
 
 
