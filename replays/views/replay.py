@@ -104,12 +104,14 @@ def proof(request: HttpRequest, game_id: UUID, upto: int) -> HttpResponse:
     if _too_many_replays(request, game) or _too_many_large_reviews(request, game):
         return JsonResponse({"error": "Too many proofs. Try again later."}, status=429)
     number = upto + 1
+    if upto > (moves := len(game.entries())):
+        raise Http404(f"This game has {moves} moves.")
     if not (lesson := review_of(game).lessons.get(number)):
-        raise Http404("The review has no proof at this move.")
+        return JsonResponse({"proof": None})
     found = pool_for(game).run_blocking(
         analysis.proof_before, game.board, game.log_bytes, number, lesson
     )
-    return JsonResponse(deduction(found))
+    return JsonResponse({"proof": deduction(found)})
 
 
 def _evf(game: Game) -> bytes:

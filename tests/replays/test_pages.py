@@ -5,7 +5,9 @@ from django.template import RequestContext, Template
 from games.engine import analyse
 from games.engine.formats import read_file
 from games.engine.log import Playthrough
-from replays import urls
+from replays import moments, urls
+from replays.reviews import review_of
+from replays.script import Script
 from replays.views import replay
 from tests.games.engine.toollib import play_in_toollib
 from tests.games.support import lose, make_player, start, win
@@ -118,12 +120,33 @@ def test_the_overlay_gives_the_solvers_odds_for_the_position(ada):
     assert {(x, y): p for x, y, p in answer["odds"]} == analyse(view, game.mines).probability
 
 
-@pytest.mark.parametrize("route", ["odds/7/", "try/?move=7", "try/?move=-1", "try/?move=²"])
+def test_a_short_proof_comes_with_the_page_and_a_long_one_when_it_is_asked_for(ada, monkeypatch):
+    game = eventful_loss(ada)
+    address = game.get_absolute_url()
+
+    def first_proof():
+        return Script(game, review_of(game)).as_json()["moments"][0]["proof"]
+
+    short = first_proof()
+    assert short["cell"] in short["steps"][-1]["safe"]
+    assert (short["pattern"], short["lesson"]) == ("1-2", "/learn/one-two/")
+    assert 'href="/learn/one-two/"' in client_of(None).get(address).text
+    monkeypatch.setattr(moments, "MOST_NUMBERS", 1)
+    assert first_proof().keys() == {"cell", "pattern", "lesson", "text"}
+    assert client_of(None).get(f"{address}proof/1/").json()["proof"].items() > short.items()
+    assert client_of(None).get(f"{address}proof/3/").json() == {"proof": None}
+
+
+@pytest.mark.parametrize(
+    "route", ["odds/7/", "proof/7/", "try/?move=7", "try/?move=-1", "try/?move=²"]
+)
 def test_a_move_that_the_game_lacks_is_not_found(ada, route):
     assert statuses(None, eventful_loss(ada), [route]) == {404}
 
 
-@pytest.mark.parametrize(("route", "limit"), [("", "REPLAYS"), ("odds/1/", "ODDS")])
+@pytest.mark.parametrize(
+    ("route", "limit"), [("", "REPLAYS"), ("proof/1/", "REPLAYS"), ("odds/1/", "ODDS")]
+)
 def test_the_solver_cannot_be_kept_busy_from_one_address(ada, monkeypatch, route, limit):
     monkeypatch.setattr(replay, f"{limit}_A_MINUTE", 1)
     game = eventful_loss(ada)

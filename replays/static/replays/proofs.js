@@ -9,12 +9,12 @@ export function createProofs(address, parts, board) {
 
   async function fetchSteps(moment) {
     asked.add(moment);
-    const whole = await fetch(`${address}proof/${moment.at}/`)
+    const answer = await fetch(`${address}proof/${moment.at}/`)
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
     asked.delete(moment);
-    if (!whole) return;
-    moment.proof = whole;
+    if (!answer?.proof) return;
+    moment.proof = answer.proof;
     if (shown.moment === moment) show(moment, shown.options);
   }
 

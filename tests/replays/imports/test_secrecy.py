@@ -17,7 +17,7 @@ from tests.replays.support import client_of
 from tests.rooms.support import game_of, quick_room, run_race
 from tests.stats.support import start_daily, stored_daily
 
-PAGES = ("", "odds/1/", "try/", "replay.evf", "board.mbf", "board.txt")
+PAGES = ("", "odds/1/", "proof/1/", "try/", "replay.evf", "board.mbf", "board.txt")
 
 
 @pytest.fixture
