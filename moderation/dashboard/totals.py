@@ -1,6 +1,7 @@
 """Players, sign-ups and games a day. A job counts them, so that the page only reads."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.utils import timezone
@@ -45,10 +46,26 @@ def _stored() -> dict[date, DayTotals | None]:
     return {day: rows.get(day) for day in shown}
 
 
+def _nothing_before(day: date) -> bool:
+    start = days.day_starts(day)
+    games = Game.objects.filter(started_at__lt=start)
+    return not (User.objects.filter(date_joined__lt=start).exists() or games.exists())
+
+
+def _store_as_empty(past: set[date], now: datetime) -> None:
+    """One query for a new site's month, where counting would take 180."""
+    empty = partial(DayTotals, time_zone=settings.TIME_ZONE, players=0, sign_ups=0, games=0)
+    rows = [empty(day=day, counted_at=now) for day in past]
+    DayTotals.objects.bulk_create(rows, ignore_conflicts=True)
+
+
 def store_open_days() -> None:
     """Count today, and each day that has not been counted since it ended."""
-    now = timezone.now()
-    for day, row in reversed(_stored().items()):
+    now, rows = timezone.now(), _stored()
+    if not any(rows.values()) and _nothing_before(today := max(rows)):
+        _store_as_empty(rows.keys() - {today}, now)
+        rows = _stored()
+    for day, row in reversed(rows.items()):
         if row is None or min(row.counted_at, now) < days.day_ends(day) + SETTLES_IN:
             count_day(day).save()
 

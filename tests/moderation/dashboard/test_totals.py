@@ -71,6 +71,18 @@ def test_a_day_is_counted_until_it_has_settled_and_then_outlives_its_accounts(
     assert DayTotals.objects.count() == 31
 
 
+def test_a_new_sites_past_is_stored_without_counting(ada, django_assert_num_queries):
+    lose(start(ada))
+    with django_assert_num_queries(11):
+        run_job()
+    assert [figures(day) for day in totals.recent_days()] == [(0, 0, 0)] * 29 + [(1, 1, 1)]
+
+    DayTotals.objects.all().delete()
+    User.objects.update(date_joined=days.day_starts(yesterday := days.today() - days.ONE_DAY))
+    run_job()
+    assert figures(yesterday) == (0, 1, 0)
+
+
 def test_today_is_live_until_it_is_large(ada, monkeypatch, django_assert_num_queries):
     monkeypatch.setattr(totals, "MOST_COUNTED_LIVE", 1)
     lose(start(ada))
