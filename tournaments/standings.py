@@ -1,6 +1,6 @@
 """Reading the standings. A place is a position in the order of the scores, and none is shared."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from tournaments import hooks
 from tournaments.models import Attempt, Entrant, State, Tournament
 from tournaments.scoring import Part
 
-ORDER = ("-wins", "time_ms", "-cells", "finished_at", "pk")
+ORDER = ("-wins", "time_ms", "-cells", F("finished_at").asc(nulls_last=True), "pk")
 PODIUM = 3
 _HELD = Q(game__standing=Standing.HELD)
 
@@ -30,6 +30,12 @@ class Row(NamedTuple):
     cells: int
     finished_at: datetime | None
     parts: list[Part]
+
+
+ROW_COLUMNS = (
+    *("player", "player__user__username", "player__user__private"),
+    *("wins", "time_ms", "cells", "finished_at"),
+)
 
 
 @dataclass(frozen=True)
@@ -56,22 +62,25 @@ def has_places(tournament: Tournament) -> bool:
     return not (tournament.cancelled or tournament.voided)
 
 
+def in_order(tournament: Tournament) -> QuerySet[Entrant]:
+    """Entrants without a score come last, as they joined."""
+    return listed_entrants().filter(tournament=tournament).order_by(*ORDER)
+
+
+def row_at(tournament: Tournament, index: int, values: Sequence[Any], parts: list[Part]) -> Row:
+    """Make the row of the entrant who has this index `in_order`, from their `ROW_COLUMNS`."""
+    has_score = values[-1] is not None
+    return Row._make((index + 1 if has_score and has_places(tournament) else None, *values, parts))
+
+
 def read_standings(
     tournament: Tournament, *, offset: int = 0, limit: int | None = None, own: Collection[int] = ()
 ) -> Standings:
-    listed = listed_entrants().filter(tournament=tournament)
-    everybody: list[Any] = list(
-        listed.order_by(*ORDER).values_list(
-            *("player", "player__user__username", "player__user__private"),
-            *("wins", "time_ms", "cells", "finished_at"),
-        )
-    )
-    everybody.sort(key=lambda values: values[-1] is None)  # Stable, and alike on both databases.
+    everybody: list[Any] = list(in_order(tournament).values_list(*ROW_COLUMNS))
     ranks = has_places(tournament)
 
     def row(index: int, parts: list[Part]) -> Row:
-        values = everybody[index]
-        return Row._make((index + 1 if ranks and values[-1] else None, *values, parts))
+        return row_at(tournament, index, everybody[index], parts)
 
     shown = range(len(everybody))[offset:][:limit]
     of_shown = tournament.entrants.all()

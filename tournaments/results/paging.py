@@ -9,12 +9,7 @@ from typing import Any
 from accounts.models import Player
 from stats.leaderboards.queries import PAGE_SIZE
 from tournaments.models import Tournament
-from tournaments.standings import ORDER, Row, has_places, is_provisional, listed_entrants
-
-_COLUMNS = (
-    *("player", "player__user__username", "player__user__private"),
-    *("wins", "time_ms", "cells", "finished_at", "parts"),
-)
+from tournaments.standings import ROW_COLUMNS, Row, in_order, is_provisional, row_at
 
 
 def pages_for(total: int) -> int:
@@ -40,9 +35,7 @@ class ResultsPage:
 
 
 def _players(tournament: Tournament) -> list[int]:
-    """Every score has a win or an open cell, so entrants without one come last, as they joined."""
-    in_order = listed_entrants().filter(tournament=tournament).order_by(*ORDER)
-    return list(in_order.values_list("player", flat=True))
+    return list(in_order(tournament).values_list("player", flat=True))
 
 
 def page_with(tournament: Tournament, player: Player | None) -> int | None:
@@ -51,15 +44,14 @@ def page_with(tournament: Tournament, player: Player | None) -> int | None:
 
 
 def read_page(tournament: Tournament, number: int, viewer: Player | None) -> ResultsPage:
-    players, ranks = _players(tournament), has_places(tournament)
+    players = _players(tournament)
     shown = players[span_of(number)]
     wanted = [*shown, viewer.pk] if viewer and viewer.pk in players else shown
-    stored: Any = tournament.entrants.filter(player__in=wanted).values_list(*_COLUMNS)
-    rows = {}
-    for values in stored:
-        row = Row(None, *values)
-        place = players.index(row.player_id) + 1 if ranks and row.finished_at else None
-        rows[row.player_id] = row._replace(place=place)
+    stored: Any = tournament.entrants.filter(player__in=wanted).values_list("parts", *ROW_COLUMNS)
+    rows = {
+        values[0]: row_at(tournament, players.index(values[0]), values, parts)
+        for parts, *values in stored
+    }
     return ResultsPage(
         number=number,
         rows=[rows[player_id] for player_id in shown if player_id in rows],
