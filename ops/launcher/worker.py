@@ -61,8 +61,13 @@ async def _live(server: DaphneServer, listener: socket.socket, line: socket.sock
 
     loop = asyncio.get_running_loop()
     stopping = asyncio.Event()
+
+    def hear_the_line_close() -> None:
+        loop.remove_reader(line)  # It stays readable, and the loop would spin until helpers start.
+        stopping.set()
+
     loop.add_signal_handler(signal.SIGTERM, stopping.set)
-    loop.add_reader(line, stopping.set)
+    loop.add_reader(line, hear_the_line_close)
 
     await start_django_helpers()
     await lifecycle.start()
@@ -75,7 +80,6 @@ async def _live(server: DaphneServer, listener: socket.socket, line: socket.sock
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(stopping.wait(), HEARTBEAT_SECONDS)
 
-    loop.remove_reader(line)
     server.stop_listening()
     await lifecycle.stop()
     await _finish_requests(server)
