@@ -85,6 +85,7 @@ def tour(page):
 
 
 @pytest.mark.parametrize(("phone", "dark"), [(False, False), (True, True)])
+@pytest.mark.service_worker
 def test_every_account_page_is_accessible_and_fits(new_page, phone, dark):
     page = new_page(phone=phone, dark=dark, expect_errors="status of 403")
     for heading in tour(page):

@@ -193,6 +193,7 @@ def test_moves_that_come_after_the_games_end_are_said_to_be_late(ranked, link):
     expect(part(ranked, "text")).to_contain_text("ended before your last moves reached the site")
 
 
+@pytest.mark.service_worker
 def test_a_new_field_with_no_connection_offers_the_offline_game(ranked, link):
     ranked.wait_for_function("() => navigator.serviceWorker.controller")
     link.cut()

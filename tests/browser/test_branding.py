@@ -1,5 +1,6 @@
 """An administrator gives the site its own face, and players meet it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.branding.support import FORM, brand, picture
@@ -73,6 +74,7 @@ def test_what_is_saved_in_admin_fits_every_window_and_leaves_the_board_alone(new
     assert_fits_the_width(page)
 
 
+@pytest.mark.service_worker
 def test_a_change_made_elsewhere_reaches_the_site_and_the_offline_page(new_page, site):
     page = new_page(network_errors=True)
     page.goto("/about/")

@@ -1,5 +1,6 @@
 """The Classic skin: its tiles, its words, and the dialog that chooses it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
@@ -157,6 +158,7 @@ def test_niches_follow_the_skin_until_they_are_set(new_page):
     assert pictures["Classic", "Automatic"] == pictures["Classic", "Off"]
 
 
+@pytest.mark.service_worker
 def test_the_dialog_opens_with_no_connection_and_the_offline_page_follows(new_page):
     page = open_game(new_page, network_errors=True)
     page.wait_for_function("() => navigator.serviceWorker.controller")

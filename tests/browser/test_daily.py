@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 from html import unescape
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -30,6 +31,7 @@ navigator.share = async ({ text }) => {
 }"""
 
 
+@pytest.mark.service_worker
 def test_two_players_compete_live_and_a_killed_server_loses_nothing(make_site, new_page):
     site = make_site()
     ada, bo = (new_page(site=site, network_errors=True) for _ in range(2))

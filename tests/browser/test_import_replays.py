@@ -14,6 +14,7 @@ def choose(page, files):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.service_worker
 def test_replays_are_imported_from_the_history_then_shared_and_deleted(new_page, phone):
     page = new_page(user=make_player("ada").user, phone=phone, dark=phone)
     page.goto("/statistics/games/")

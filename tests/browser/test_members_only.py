@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Player
@@ -17,6 +18,7 @@ from tests.support.waiting import wait_until
 KEEPS_THE_OFFLINE_PAGE = "async () => Boolean(await caches.match('/offline/', {ignoreVary: true}))"
 
 
+@pytest.mark.service_worker
 def test_an_invited_newcomer_plays_and_leaves_no_offline_page_behind(new_page, make_site):
     site = make_site(env={"BEACONFIELD_MEMBERS_ONLY": "on"})
     adele = make_administrator()

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -23,6 +24,7 @@ def expect_day(page, day, ranking):
     expect(page.locator(LIVE)).to_have_attribute("data-follow", re.compile(str(day)))
 
 
+@pytest.mark.service_worker
 def test_open_pages_move_on_at_midnight_and_a_game_keeps_its_day(make_site, new_page, tmp_path):
     old = days.today()
     new = old + days.ONE_DAY

@@ -122,6 +122,7 @@ def test_a_dropped_broadcast_is_made_good_by_a_snapshot(new_page):
     assert view_of(other) == view_of(page)
 
 
+@pytest.mark.service_worker
 def test_the_site_is_installable_and_its_offline_page_gives_way_by_itself(page, link):
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     page.wait_for_function("() => navigator.serviceWorker.controller")

@@ -137,6 +137,7 @@ def test_the_server_reads_records_and_addresses_as_the_offline_page_does(new_pag
         assert offline.get("error") == online["error"], query
 
 
+@pytest.mark.service_worker
 def test_a_game_is_played_with_the_site_out_of_reach_and_kept_when_it_returns(new_page, link):
     chosen = {"question_marks": True, "theme": "dark"}
     page = open_game(new_page, preferences=chosen, site=link, network_errors=True)

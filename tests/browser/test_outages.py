@@ -31,6 +31,7 @@ def assert_both_beacons_are_stored_once(page):
 
 
 @pytest.mark.postgres
+@pytest.mark.service_worker
 def test_players_see_a_notice_while_the_database_is_away(page, database_server):
     database_server.stop(signal.SIGKILL)
     try:

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.support import NEW_PASSWORD, RECOVERY_CODE, make_user
@@ -12,6 +13,7 @@ from tests.moderation.support import make_administrator
 CLASS = 'Class 7B\r\nName;Form\r\n"Núñez, Zoë";7B\r\nBen;7B\r\n'.encode("cp1252")
 
 
+@pytest.mark.service_worker
 def test_from_a_spreadsheet_to_a_pupils_first_game(new_page):
     make_user("Ben")
     teacher = new_page(user=make_administrator())

@@ -24,6 +24,8 @@ UPDATE = """async () => {
   }));
 }"""
 
+pytestmark = pytest.mark.service_worker
+
 
 @pytest.fixture
 def gateway(site):

@@ -44,6 +44,7 @@ def expect_refusal(page, words):
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text(words)
 
 
+@pytest.mark.service_worker
 def test_a_pupil_gets_past_every_failure_and_in_and_out(oakfield, school, new_page):
     page = new_page(site=school, phone=True, expect_errors="status of 4(00|03|04|24)")
     # Another site on this host has the plain cookie names.

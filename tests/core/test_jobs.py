@@ -64,6 +64,7 @@ def test_a_step_of_the_clock_neither_puts_a_job_off_nor_ends_a_live_lease():
     assert claim("two") == ["sweep"]
 
 
+@pytest.mark.either_database
 def test_work_that_fell_due_while_the_site_was_down_is_done_when_it_starts(make_site, site):
     site.stop()
     start(make_player("ada"), SMALL, started_at=timezone.now() - timedelta(days=8))

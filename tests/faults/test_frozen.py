@@ -58,6 +58,7 @@ def test_a_frozen_database_is_told_to_probes_pages_and_players(site, database_se
     assert [entry.move_id for entry in game.entries()].count(move["id"]) == 1
 
 
+@pytest.mark.either_database
 def test_frozen_helpers_are_reported_and_replaced(make_site):
     site = make_site()
     for names in (["games"], ["pages", "boards"]):

@@ -27,6 +27,7 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.service_worker
 def test_the_installed_command_serves_a_game(source, install, new_page, tmp_path):
     venv.create(environment := tmp_path / "environment", symlinks=True)
     pins = PROJECT / "requirements" / "run.txt"

@@ -72,6 +72,7 @@ def test_metrics_do_not_exist_until_a_token_is_set(site):
     assert site.get("/metrics", authorization="Bearer ").status == 404
 
 
+@pytest.mark.either_database
 def test_metrics_count_sockets_and_moves(make_site):
     site = make_site(env={"BEACONFIELD_METRICS_TOKEN": TOKEN})
     player = games.make_player("Ada")
@@ -149,6 +150,7 @@ def test_no_query_fails_after_a_restart_however_many_connections_it_broke(
         assert cursor.execute("SELECT 1").fetchone() == (1,)
 
 
+@pytest.mark.either_database
 def test_a_stop_asks_sockets_to_reconnect(make_site, admin_user):
     site = make_site()
     with site.connect(SOCKET, cookies=session_cookies(admin_user)) as socket:

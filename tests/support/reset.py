@@ -8,6 +8,9 @@ from django.http import HttpResponse
 WAKE = "/-/wake"
 REST = "/-/rest"
 
+# Each test empties the timetable, so a rarer job would run at the start of each, on no rows.
+RAREST_JOB_SECONDS = 60
+
 _resting = {}
 
 
@@ -17,9 +20,11 @@ async def _set_awake(awake):
     from core import jobs
     from core.realtime import quotas
 
-    source, target = (_resting, jobs.registry) if awake else (jobs.registry, _resting)
-    target.update(source)
-    source.clear()
+    _resting.update(jobs.registry)
+    jobs.registry.clear()
+    for name, job in tuple(_resting.items()):
+        if awake and job.seconds <= RAREST_JOB_SECONDS:
+            jobs.registry[name] = _resting.pop(name)
     quotas._quotas.clear()
     current.remember(current.DEFAULT)
     # A job that is under way would write into the next test's tables.

@@ -174,6 +174,7 @@ def test_two_closers_and_a_last_win_at_once_give_one_result(transactional_db):
     assert rebuild(cup) == 0
 
 
+@pytest.mark.either_database
 def test_a_site_that_is_down_across_the_start_and_the_end_gives_one_result(make_site):
     site = make_site()
     cup = make_tournament("same-boards", starts_in=60 * MINUTE)

@@ -69,6 +69,7 @@ def test_a_name_taken_during_a_sign_up_is_an_ordinary_refusal(client, monkeypatc
 
 
 @pytest.mark.slow
+@pytest.mark.either_database
 def test_thirty_people_on_one_address_sign_up_mistype_and_sign_in():
     for number in range(30):
         client, name = Client(), f"Pupil {number}"

@@ -67,7 +67,8 @@ def new_page(chromium, transactional_db, browser_problems, request):
 
     `user` is signed in. `site` defaults to the shared one. `expect_errors` is a pattern for
     errors that the test provokes; `network_errors` expects those of a lost connection.
-    Other options go to Playwright's `new_context`.
+    Other options go to Playwright's `new_context`. The service worker, which downloads and
+    compiles the whole offline page, is installed only in a test marked `service_worker`.
     """
     contexts = []
 
@@ -93,6 +94,8 @@ def new_page(chromium, transactional_db, browser_problems, request):
                 report(f"{message.text} ({message.location['url']})")
 
         defaults = {"base_url": site.url, "color_scheme": "dark" if dark else "light"}
+        if not request.node.get_closest_marker("service_worker"):
+            defaults["service_workers"] = "block"
         context = chromium.new_context(**defaults | (PHONE if phone else DESKTOP) | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)

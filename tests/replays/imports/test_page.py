@@ -49,6 +49,7 @@ def outcomes(answer):
 
 
 @pytest.mark.slow
+@pytest.mark.either_database
 def test_peoples_files_give_their_board_result_and_time_and_can_be_replayed(own):
     for expected, data in real_files():
         game = imported(own, (expected.pop("file"), data))

@@ -138,6 +138,7 @@ def walk(scene, player, reads, *, only=lambda path: True):
 
 
 @pytest.mark.slow
+@pytest.mark.either_database
 def test_no_route_tells_anybody_until_the_close_and_then_all_of_it_opens(scene, reads):
     scene.olga.reports.update(text="")  # Her own words are in her export.
     assert walk(scene, scene.ada, reads)[0] == set()
