@@ -51,7 +51,8 @@ def _wanted() -> dict[Technique, int]:
     active = PuzzleAttempt.objects.filter(last_at__gt=timezone.now() - ACTIVE_FOR)
     attempts = PuzzleAttempt.objects.filter(player__in=active.values("player"))
     met = list(attempts.values_list("player", "puzzle__technique").annotate(Count("pk")))
-    wanted = dict.fromkeys(KINDS, AFTER_AN_ANSWER if met else AFTER_A_LOOK)
+    least = AFTER_AN_ANSWER if met else AFTER_A_LOOK
+    wanted: dict[Technique, int] = dict.fromkeys(KINDS, least)
     for _, name, count in met:
         technique = Technique(name)
         wanted[technique] = max(wanted[technique], min(TIMES_MET * count, MOST_OF_A_PATTERN))

@@ -20,7 +20,7 @@ from learn.puzzles.patterns import read_pattern
 from learn.solving import Action, Ask, Result, Verdict
 from stats.view_helpers import options_of, page, tabs
 
-_PATTERNS = {None: "Any", **{kind: kind.label for kind in KINDS}}
+_PATTERNS = {kind: kind.label if kind else "Any" for kind in (None, *KINDS)}
 _ACTIONS = {Verdict.NUDGED: Action.NUDGE, Verdict.GIVEN: Action.GIVE_UP}
 _UNFINISHED = (Verdict.WRONG, Verdict.NUDGED)
 

@@ -9,11 +9,14 @@ from django.db import connection
 
 from accounts.models import User
 from core.db.connections import releasing_connection
+from learn.puzzles.services import record
+from learn.solving import Verdict
 from ops.backup import write
 from ops.backup.format import MANIFEST, encode_row
 from replays.imports.services import import_replay
 from tests.branding.support import brand, picture
 from tests.games import support as games
+from tests.learn.puzzles.support import SAFE, stocked
 from tests.ops.installation import NO_POSTGRES
 from tests.replays.imports.support import evf
 from tests.tournaments import support as cups
@@ -89,10 +92,15 @@ def rewritten(backup, change):
 def test_a_site_moves_between_every_kind_of_database_unchanged(
     source, install, outside_database, tmp_path
 ):
+    for name, verdict, cell in [("Ada", Verdict.RIGHT, SAFE), ("Gråce", Verdict.NUDGED, None)]:
+        player = User.objects.get(username=name).player
+        record(player=player, puzzle=stocked(), verdict=verdict, cell=cell, moves_puzzle=True)
     original = source.python(DESCRIBE)
     for rows in (
         "games.Game 6 ",
         "tournaments.Attempt 2 ",
+        "learn.PuzzleAttempt 2 ",
+        "learn.PuzzleRating 1 ",
         "branding.Branding 1 ",
         "branding.LogoFile 6 ",
     ):
