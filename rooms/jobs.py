@@ -40,12 +40,19 @@ def _each_room(room_ids: Iterable[int | None], work: Callable[..., object]) -> N
             logger.exception("Could not look after room %s", room_id)
 
 
+def _no_room_is_open() -> bool:
+    """As is usual. This costs a fraction of the jobs' own queries, which run every second."""
+    return not Room.objects.filter(closed_at=None).exists()
+
+
 def _races() -> QuerySet[Round]:
     return Round.objects.filter(ended_at=None, kind=Kind.RACE, starts_at__lte=row_now())
 
 
 @periodic("rooms.advance_races", seconds=0.4)
 def advance_races() -> None:
+    if _no_room_is_open():
+        return
     racing = Q(entrants__finish="")
     on_the_clock = racing & (Q(entrants__bot_plan__isnull=False) | Q(entrants__game__isnull=True))
     due = _races().filter(Q(deadline__lte=row_now()) | on_the_clock)
@@ -85,6 +92,8 @@ def _silent_racers() -> QuerySet[Entrant]:
 @periodic("rooms.notice_absences", seconds=1)
 def notice_absences() -> None:
     uptime = presence.unbroken_uptime()
+    if _no_room_is_open():
+        return
     if uptime > presence.AWAY_AFTER:
         _each_room(_silent_members().values_list("room", flat=True), _mark_away)
         _each_room(arrivals.rooms_to_call_off(), arrivals.call_off_if_missed)
@@ -115,6 +124,8 @@ def _forfeit(*, room_id: int) -> None:
 
 @periodic("rooms.mark_racers", seconds=2)
 def mark_racers() -> None:
+    if _no_room_is_open():
+        return
     under_way.restore_marks()
 
 

@@ -254,3 +254,12 @@ def test_a_bot_races_only_a_lone_player():
     ada, bob = make_players("ada", "bob")
     with pytest.raises(Refusal, match="only a lone player"):
         starting.race_bot(room_id=make_room(ada, bob).pk, by=ada, pace="gentle")
+
+
+def test_with_no_open_room_each_job_asks_once(db, django_assert_num_queries):
+    jobs.notice_absences()
+    Uptime.objects.update(since=timezone.now() - timedelta(hours=1))
+    with django_assert_num_queries(5):  # Two of them keep the uptime.
+        jobs.advance_races()
+        jobs.notice_absences()
+        jobs.mark_racers()
