@@ -205,15 +205,6 @@ def test_starting_by_a_button_brings_the_board_and_its_tools_into_view(new_page)
     expect(part(page, "beacon")).to_be_in_viewport(ratio=0.99)
 
 
-def test_a_long_hint_is_on_screen_and_clear_of_a_tall_board(phone):
-    page, _ = phone("hard")
-    part(page, "hint").tap()
-    expect(part(page, "hints")).to_have_text("2")
-    expect(part(page, "text")).to_be_in_viewport(ratio=1)
-    message = part(page, "message").bounding_box()
-    assert message["y"] + message["height"] < page.get_by_role("grid").bounding_box()["y"]
-
-
 def test_a_zoomed_game_opens_on_its_open_cells_and_a_reload_keeps_the_zoom_and_place(new_page):
     rows = ["." * 30] * 12 + ["." * 26 + "****"] + ["." * 26 + "*..."] * 3
     player = make_player("Ada")

@@ -9,7 +9,9 @@ const LEGIBLE_PX = 30;
 const edges = (element) => element.getBoundingClientRect();
 
 export function slotAt({ viewport: { surface, field } }, x, y) {
-  return surface.slots[field.index(x, y)];
+  const index = field.index(x, y);
+  // The slot's own `cell` is a frame behind.
+  return { ...surface.slots[index], cell: field.cells[index] };
 }
 
 /** In focus mode the table scrolls, and the page does not. */
@@ -57,8 +59,8 @@ export function makeRoom({ viewport: { surface } }, words, { keepTop = false } =
     box.scrollTop = scrollTop;
   }
   scrollPage(box, shift(top(), bottom(), start, end));
-  if (isBeside) words.scrollIntoView({ block: "nearest", behavior: "instant" });
-  else scrollPage(box, Math.max(0, Math.min(edges(words).bottom - end, edges(box).top - start)));
+  // If that is not enough, the counter and the clock may go, but no cell.
+  scrollPage(box, Math.max(0, Math.min(edges(words).bottom - end, edges(box).top - start)));
 }
 
 /** Zoom in on a board whose cells are too small to read a step from. Return whether it did. */

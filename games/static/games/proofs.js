@@ -7,7 +7,7 @@ import { createStepper, loadLooks } from "./stepper.js";
 const OPENED = "The hint opened a safe cell.";
 const LIFTED = "The hint lifted a wrong beacon and opened its cell.";
 
-export async function createProofs({ config, preferences, state, board, panel }, dismiss) {
+export async function createProofs({ config, state, board, panel }, dismiss) {
   await loadLooks();
   let shown = null;
   // A pause or a new snapshot leaves a hint at its step.
@@ -15,14 +15,17 @@ export async function createProofs({ config, preferences, state, board, panel },
   const stepper = createStepper(panel.parts.proof, board, {
     onStep(step) {
       reached = { of: shown, step };
+      setStepping(true);
     },
     onClose: () => (isLoss(shown) ? showLoss(shown) : dismiss()),
   });
+  const setStepping = (value) => panel.parts.side.classList.toggle("stepping", value);
   const isLoss = (what) => what.type === "explanation";
 
   function showHint(hint) {
     const why = hint.steps?.length > 0 ? `${hint.lifts_beacon ? LIFTED : OPENED} Why:` : "";
     panel.say();
+    if (hint.isOwn && reached.of !== hint) board.reveal(...hint.cell);
     stepper.show(hint, {
       step: reached.of === hint ? reached.step : 0,
       lead: why,
@@ -38,9 +41,10 @@ export async function createProofs({ config, preferences, state, board, panel },
       panel.say();
       stepper.show(proof);
     }
+    setStepping(false);
     board.highlight({ safe, wrong });
     panel.say(text, { tone: "bad", choice: proof && { label: "Show the proof", action } });
-    if (!config.floatAtEnd || preferences.focus_mode) return;
+    if (!config.floatAtEnd) return;
     // The slab's button stays where it is, for a player who is already reaching for it.
     makeRoom(board, panel.parts.message, { keepTop: true });
     const answer = proof ? [proof.cell] : [];
@@ -54,6 +58,7 @@ export async function createProofs({ config, preferences, state, board, panel },
       else showHint(what);
     },
     hide() {
+      setStepping(false);
       stepper.hide();
       releaseRoom(board);
     },
