@@ -13,7 +13,7 @@ from .cropping import Whole, Window
 from .playing import Field, Step
 from .position import TURNS, Puzzle
 
-KINDS = tuple(technique for technique in Technique if technique is not Technique.ONE_NUMBER)
+KINDS: tuple[Technique, ...] = tuple(kind for kind in Technique if kind != Technique.ONE_NUMBER)
 MOST_NUMBERS = 4
 MOST_STEPS = 6
 """In the simplest proof, so that a person can follow it."""

@@ -157,7 +157,7 @@ def test_making_is_seeded_and_bounded(monkeypatch):
 @each_source
 def test_needless_guesses_and_hesitations_become_exact_puzzles(source):
     sides = []
-    for board, entries in islice(sample_logs(source), 0, None, 2):
+    for board, entries in sample_logs(source):
         for number, lesson in review_game(board, entries).lessons.items():
             view = Playthrough(board, entries[: number - 1]).field.view()
             puzzle = puzzle_from(board, view, lesson.cell)
