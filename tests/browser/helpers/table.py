@@ -86,12 +86,14 @@ def moves_made(page):
 
 
 def open_some(page, count):
+    settled(page)  # Until the first click is answered, there is no game to read.
     for cell in winning_cells(stored_game(page))[:count]:
         click(page, *cell)
     settled(page)
 
 
 def hit_a_mine(page):
+    settled(page)
     click(page, *min(stored_game(page).board.mines))
     settled(page, "lost")
 
