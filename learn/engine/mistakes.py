@@ -142,8 +142,8 @@ class _Tally:
     def miss(self, move: Step, view: str, lesson: Lesson, waited_ms: int) -> None:
         fatal = not self._board.mines.isdisjoint(move.chosen)
         if fatal or lesson.numbers not in self.misses:
-            technique = spell_out(lesson, view, self._board.mine_count).technique
-            miss = Miss(move.number, lesson.cell, technique, fatal, waited_ms)
+            proof = spell_out(lesson, view, self._board.mine_count, with_steps=False)
+            miss = Miss(move.number, lesson.cell, proof.technique, fatal, waited_ms)
             self.misses[lesson.numbers] = miss, view
 
     def follow(self, cells: list[Cell], before: Playthrough) -> Technique | None:

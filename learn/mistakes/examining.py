@@ -96,7 +96,7 @@ def _take_up(player: Player, source: Source, run: Run) -> None:
 
 
 def _still_there(player: Player, game: Game) -> bool:
-    """Lock the player, as a merge and every deletion of a game do."""
+    """Lock the player, as a merge and the deletion of an account or an import do."""
     return lock_player(player.pk) and Game.objects.filter(pk=game.pk).exists()
 
 

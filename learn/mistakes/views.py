@@ -25,7 +25,7 @@ from learn.mistakes.sources import MOST_CELLS, is_too_large, own_game
 from learn.models import Mistake
 from stats.view_helpers import Context, page
 
-ON_A_PAGE = 15
+ON_A_PAGE = 10
 RUNS_A_MINUTE = 60
 
 # When a page that is left open asks again.

@@ -55,7 +55,10 @@ class ExamineGames extends HTMLElement {
     const headers = { "X-CSRFToken": this.dataset.token };
     const response = await fetch(this.dataset.url, { method: "POST", headers, redirect: "manual" });
     if ([0, 401, 403].includes(response.status)) {
-      return { text: "You have signed in or out since this page was opened. Reload it.", again: null };
+      return {
+        text: "You have signed in or out since this page was opened. Reload it.",
+        again: null,
+      };
     }
     if (!response.ok) throw new Error(response.statusText);
     return response.json();

@@ -7,6 +7,7 @@ from games.engine.log import Entry, Kind
 from games.engine.packing import pack_log
 from learn.engine.mistakes import PUZZLES_A_FIELD, examine, is_same_place
 from learn.engine.position import Puzzle
+from tests.games.engine.logs import dead_fifty_fifty
 from tests.games.engine.samples import each_source, sample_logs
 from tests.replays.support import WALLED
 
@@ -40,6 +41,12 @@ def test_a_pattern_that_was_found_is_seen_and_not_missed():
 
 def test_a_forced_guess_is_no_mistake_however_long_it_took():
     assert not findings(Entry(Kind.OPEN, 2, 0, 20_000), board="..*.*\n.....").seen
+
+
+def test_nor_is_a_dead_fifty_fifty_while_safe_cells_wait():
+    board, entries = dead_fifty_fifty((0, 1))
+    slow = [*entries[:-1], entries[-1]._replace(at=entries[-1].at + 20_000)]
+    assert examine(board, pack_log(slow)) == examine(board, pack_log(entries[:-1]))
 
 
 def test_guesses_past_one_waiting_proof_are_one_miss():

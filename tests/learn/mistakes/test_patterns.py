@@ -69,6 +69,6 @@ def test_the_section_names_one_lesson_in_three_queries(client, ada, django_asser
         pass
     with django_assert_num_queries(3):
         drawn = section(ada)
-    assert "You missed that 20 times in 20" in words(drawn)
+    assert "You missed 20 of the 20 that came up" in words(drawn)
     assert "No clear change" in drawn
     assert "to the newest: 100%, 100%, 100%, 100%, 100%" in drawn
