@@ -51,6 +51,7 @@ def mistakes(request: HttpRequest) -> HttpResponse:
             # A field's mistakes are kept once, under whichever game on it was examined first.
             listed = listed.filter(game__width=game.width, game__layout=game.layout)
             context |= {
+                "query": f"?game={game.pk}",
                 "title": game.rules.title(game),
                 "most_cells": MOST_CELLS,
                 "is_too_large": is_too_large(game),

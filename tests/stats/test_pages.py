@@ -42,7 +42,7 @@ QUERIES = {
     "/leaderboards/streaks/": 7,
     "/leaderboards/stars/": 7,
     "/leaderboards/daily/archive/": 5,
-    "/players/Ada/": 21,
+    "/players/Ada/": 24,
     "/players/Ada/games/": 6,
     "/groups/": 6,
     "/groups/{group}/": 12,

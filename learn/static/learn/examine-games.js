@@ -1,5 +1,6 @@
 // <examine-games> has the server look through the player's new games, a few for each request.
 // It says how that is going, and fires `games:examined` when there is something new to show.
+// With `data-lazy` it begins only when its parent comes into sight.
 
 import { onWake } from "../core/wake.js";
 
@@ -10,10 +11,10 @@ const QUIET_MS = 400;
 class ExamineGames extends HTMLElement {
   #timer = 0;
   #busy = false;
-  #wasWaiting = false;
+  #mayBeStale = true;
 
   connectedCallback() {
-    if (!this.hasAttribute("data-when-in-sight")) return this.#start();
+    if (!this.hasAttribute("data-lazy")) return this.#start();
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
@@ -43,16 +44,16 @@ class ExamineGames extends HTMLElement {
     }));
     this.#busy = false;
     this.#say(text);
-    // Another tab may have examined what this one was waiting for.
-    if (examined || (this.#wasWaiting && again === null)) {
+    // Another tab may have done the work, since the page was drawn or while this one waited.
+    if (examined || this.#mayBeStale) {
       this.dispatchEvent(new CustomEvent("games:examined", { bubbles: true }));
     }
-    this.#wasWaiting = again !== null;
+    this.#mayBeStale = again !== null;
     if (again !== null) this.#timer = setTimeout(() => this.#ask(), again * 1000);
   }
 
   async #send() {
-    const headers = { "X-CSRFToken": this.dataset.token };
+    const headers = JSON.parse(document.body.getAttribute("hx-headers"));
     const response = await fetch(this.dataset.url, { method: "POST", headers, redirect: "manual" });
     if ([0, 401, 403].includes(response.status)) {
       return {

@@ -146,6 +146,7 @@ def test_a_review_leads_to_its_own_mistakes_however_old_the_game(client, ada, mo
     assert examine(stranger, old) == DONE
     assert stranger.get(link).context["game"] is None
     assert "not been looked at yet" in client.get(link).text
+    assert f'data-url="{PAGE}examine/?game={old.pk}"' in client.get(link).text
     examine(client, old)
     assert [mistake.game for mistake in client.get(link).context["page"]] == [old]
 

@@ -44,7 +44,7 @@ def test_a_forced_guess_is_no_mistake_however_long_it_took():
 
 
 def test_nor_is_a_dead_fifty_fifty_while_safe_cells_wait():
-    board, entries = dead_fifty_fifty((0, 1))
+    board, entries = dead_fifty_fifty((Kind.OPEN, 0, 0))
     slow = [*entries[:-1], entries[-1]._replace(at=entries[-1].at + 20_000)]
     assert examine(board, pack_log(slow)) == examine(board, pack_log(entries[:-1]))
 
