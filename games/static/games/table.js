@@ -11,7 +11,6 @@ import { createCursors } from "./cursors.js";
 import { createHints } from "./hints.js";
 import { createLinkStatus } from "./link-status.js";
 import { createPanel } from "./panel.js";
-import { wakeSound } from "./sound.js";
 import { createState } from "./state.js";
 import { update } from "./surface.js";
 import { createToolbar } from "./toolbar.js";
@@ -26,6 +25,8 @@ export function createTable(root, initial, connectTo = connect) {
   config.firstClick &&= Boolean(config.start);
   const lifetime = new AbortController();
   const preferences = livePreferences({}, followPreferences, lifetime.signal);
+  // sound.js, for a player who has turned it on. It is no part of a first load.
+  let sound = null;
   const panel = createPanel(root, mayFloat);
   const clock = createClock(panel.parts.clock, preferences);
 
@@ -57,7 +58,7 @@ export function createTable(root, initial, connectTo = connect) {
   const table = { config, preferences, state, link, board, panel, attention, unfinished, emit };
   const hints = createHints(table);
   const cursors = createCursors(table);
-  const updates = createUpdates({ ...table, clock, hints, cursors, render });
+  const updates = createUpdates({ ...table, clock, hints, cursors, render, play });
   const actions = createActions({ ...table, toolbar, start, deal });
 
   function emit(name, detail) {
@@ -70,7 +71,16 @@ export function createTable(root, initial, connectTo = connect) {
     return state.phase !== "ended" || (config.floatAtEnd && !preferences.focus_mode);
   }
 
+  async function loadSound() {
+    if (preferences.sound) sound = await import("./sound.js").catch(() => null);
+  }
+
+  function play(change) {
+    if (preferences.sound) sound?.playSound(change);
+  }
+
   function followPreferences() {
+    loadSound();
     clock.tick();
     render();
   }
@@ -139,7 +149,7 @@ export function createTable(root, initial, connectTo = connect) {
   }
 
   function onMove(move) {
-    if (preferences.sound) wakeSound();
+    if (preferences.sound) sound?.wakeSound();
     if (state.phase === "ready") return start({ ...config.start, x: move.x, y: move.y }, "playing");
     hints.hide();
     link.send(move);
@@ -167,6 +177,7 @@ export function createTable(root, initial, connectTo = connect) {
     emit("error", error);
   }
 
+  loadSound();
   listenToControls(root, actions, table, lifetime.signal);
   const watched = typeof config.watch === "string" ? config.watch : config.game;
   if (watched) follow(watched, config.watch ? "watch" : "join");

@@ -3,17 +3,16 @@
 import { formatTime } from "./clock.js";
 import { isReturn } from "./connection.js";
 import { differences } from "./field.js";
-import { playSound } from "./sound.js";
 
 const ENDINGS = { lost: "A mine went off.", abandoned: "This game ended unfinished." };
 const TOO_LATE = "This game ended before your last moves reached the site.";
 
 export function createUpdates(table) {
-  const { config, preferences, state, link, board, panel, clock } = table;
-  const { hints, cursors, attention, unfinished, render, emit } = table;
+  const { config, state, link, board, panel, clock } = table;
+  const { hints, cursors, attention, unfinished, render, emit, play } = table;
 
   function showMove(change) {
-    if (board.apply(change) && preferences.sound) playSound(change);
+    if (board.apply(change)) play(change);
   }
 
   /** The stop that this snapshot tells of is over with the next change, which has the field. */
@@ -79,7 +78,7 @@ export function createUpdates(table) {
 
     onPending(moves) {
       const shown = board.expect(moves).at(-1);
-      if (shown && preferences.sound) playSound(shown);
+      if (shown) play(shown);
     },
 
     onMessage(message) {
