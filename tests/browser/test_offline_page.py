@@ -164,6 +164,7 @@ def test_a_game_is_played_with_the_site_out_of_reach_and_kept_when_it_returns(ne
     settled(page)
     expect(part(page, "veil")).to_be_hidden()
     expect(part(page, "hints")).to_have_text("2")
+    expect(page.locator(".stepper").get_by_role("link")).to_be_visible()
     assert view_of(page) == latest(page).field.view()
 
     other = page.context.new_page()

@@ -31,6 +31,10 @@ def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
     expect(part(player, "viewers")).to_have_text("1 watching")
     assert_accessible(viewer)
 
+    part(player, "hint").click()
+    for page in (player, viewer):
+        expect(page.locator(".stepper")).to_contain_text("safe")
+
     onlooker = new_page()
     onlooker.goto("/watch/")
     expect(onlooker.locator(".listing")).to_contain_text("1 watching")

@@ -52,6 +52,11 @@ def test_a_changed_template_or_file_makes_a_new_version(draw, tmp_path):
     assert draw().version != first
 
 
+def test_the_stepper_is_kept_although_no_page_links_it():
+    names = ["stepper.js", "stepper.css", "notes.css", "offline/hint-steps.js"]
+    assert {static(f"games/{name}") for name in names} <= set(shell().files)
+
+
 def test_no_kept_module_computes_what_it_imports():
     scripts = [url.removeprefix(static("")) for url in shell().files if url.endswith(".js")]
     assert scripts
