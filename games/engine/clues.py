@@ -63,7 +63,7 @@ class Position:
         clues = {bit: reduced(clue, given, given) for bit, clue in self.clues.items()}
         left = self.mines - given.bit_count()
         if left < 0 or any(need < 0 for _, need in clues.values()):
-            raise Contradiction("There are more beacons than mines.")
+            raise Contradiction("More cells are marked than there are mines.")
         clues = {bit: clue for bit, clue in clues.items() if clue[0]}
         return Position(self.grid, self.closed ^ given, left, clues, given)
 

@@ -102,7 +102,7 @@ def test_trusted_beacons_take_no_step_and_are_off_the_numbers():
 
 
 def test_more_beacons_than_mines_cannot_be_trusted():
-    with pytest.raises(ValueError, match="more beacons than mines"):
+    with pytest.raises(ValueError, match="More cells are marked"):
         Study("F1F#", 2, trust_beacons=True)
 
 
