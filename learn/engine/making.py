@@ -1,7 +1,6 @@
 """Puzzles from boards that are dealt, and played until no single number gives a safe cell."""
 
 from collections.abc import Iterator
-from itertools import cycle
 from random import Random, SystemRandom
 
 from games.engine import Proof, Technique
@@ -55,12 +54,6 @@ def make_puzzle(technique: Technique, rng: Random | None = None) -> Puzzle:
             if puzzle := _puzzle_in(field, technique, rng):
                 return puzzle
     raise RuntimeError(f"None of {_DEALS} boards gave a {technique} puzzle.")
-
-
-def puzzles(rng: Random | None = None) -> Iterator[Puzzle]:
-    """Yield puzzles without end, of each kind in turn."""
-    for technique in cycle(KINDS):
-        yield make_puzzle(technique, rng)
 
 
 def _stuck_fields(field: Field, technique: Technique) -> Iterator[Field]:

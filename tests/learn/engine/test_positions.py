@@ -1,6 +1,6 @@
 import pickle
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from random import Random
 
 import pytest
@@ -10,7 +10,7 @@ from games.engine.log import Playthrough
 from games.engine.review import review_game
 from learn.engine import making
 from learn.engine.cropping import Whole, puzzle_from
-from learn.engine.making import KINDS, make_puzzle, puzzles
+from learn.engine.making import KINDS, make_puzzle
 from learn.engine.position import Puzzle
 from tests.games.engine.models import draw, neighbours, scattered, symbols_of
 from tests.games.engine.samples import each_source, sample_logs
@@ -144,8 +144,7 @@ def test_damaged_bytes_are_no_puzzle(data):
 
 
 def test_making_is_seeded_and_bounded(monkeypatch):
-    first, second = islice(puzzles(Random(0)), 2)
-    assert (first, second.technique) == (made(KINDS[0])[0], KINDS[1])
+    assert make_puzzle(KINDS[0], Random(0)) == made(KINDS[0])[0]
     with pytest.raises(ValueError, match="no single number"):
         make_puzzle(Technique.ONE_NUMBER)
     monkeypatch.setattr(making, "_DEALS", 2)
