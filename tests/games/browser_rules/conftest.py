@@ -11,6 +11,7 @@ PROGRAM = """
 import { readFileSync } from "node:fs";
 import { deal } from "./offline/deal.js";
 import { hint } from "./offline/hint.js";
+import { explanation } from "./offline/messages.js";
 import { isOpen, neighbours, outcome } from "./rules.js";
 
 let seed = 1;

@@ -2,6 +2,7 @@
 
 import { neighbours, placeOf } from "../rules.js";
 import { hint } from "./hint.js";
+import { wouldSettle } from "./playout.js";
 import { Kind, Playthrough } from "./playthrough.js";
 
 export const HINTS = 3;
@@ -93,18 +94,24 @@ export function change(game, tab, { kind, cells }, given) {
   };
 }
 
-/** What the simple rules can say of a loss, or null. They cannot tell that a guess was forced. */
+const NEEDLESS = "No guess was needed: the highlighted cell was provably safe.";
+const PERHAPS_FORCED =
+  "This guess may have been forced. The highlighted cell was provably safe, but the simple rules" +
+  " would never have settled the one that went off.";
+
+/** What the simple rules can say of a loss, or null. They cannot be sure that a guess was forced. */
 export function explanation({ record }) {
   const before = new Playthrough({ ...record, entries: record.entries.slice(0, -1) });
   const [kind, x, y] = record.entries.at(-1);
   const trusted = kind === Kind.chord ? neighbours(before.field, y * record.width + x) : [];
   const wrong = wrongBeacons(before).filter((index) => trusted.includes(index));
   const found = hintFor(before);
+  const fatal = [...new Playthrough(record).exploded, ...wrong];
   const proven = found.numbers.length > 0;
   const beacons = wrong.length > 1 ? `${wrong.length} wrong beacons` : "a wrong beacon";
   const sentences = [
     wrong.length > 0 && `Your chord trusted ${beacons}.`,
-    proven && "No guess was needed: the highlighted cell was provably safe.",
+    proven && (wouldSettle(before.field, before.isMine, fatal) ? NEEDLESS : PERHAPS_FORCED),
   ].filter(Boolean);
   if (sentences.length === 0) return null;
   return {
