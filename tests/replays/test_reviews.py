@@ -125,7 +125,7 @@ def test_a_forced_guess_is_set_against_the_best_odds_on_offer():
 def test_a_dead_fifty_fifty_is_sound_play_and_the_review_says_why():
     script = script_of(store(make_player("ada"), *dead_fifty_fifty((Kind.OPEN, 0, 0, 9000))))
     wait, guess = script.moments[-2:]
-    assert wait.brief == "8.6 s; nothing to find"
+    assert wait.brief == "9.0 s; nothing to find"
     assert (guess.title, guess.brief) == ("Forced guess", "50% risk, fatal, the best on offer")
     assert guess.text.startswith("Safe cells were waiting, but none of them could ever have")
     assert script.headline == "Lost on a forced guess: no safe move could ever have settled it."

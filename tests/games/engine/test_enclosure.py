@@ -34,6 +34,52 @@ def test_a_guess_is_forced_just_where_it_is_enclosed_and_safe_play_never_moves_i
     assert min(len(sizes), refused) > 200
 
 
+def shape(drawing, closed):
+    """Show a board with only its mines and these safe cells closed."""
+    board = Board.from_text(drawing.replace(" ", "\n"))
+    hidden = board.mines | set(closed)
+    symbols = ["#" if cell in hidden else str(board.number(*cell)) for cell in board.grid.cells]
+    return board.grid.draw("".join(symbols)), board.mine_count
+
+
+@pytest.mark.parametrize(
+    ("drawing", "closed", "best"),
+    [
+        pytest.param("*.. .*. ..* ... ...", [(1, 0), (0, 1)], 1 / 2, id="a square"),
+        pytest.param("*. .. .* .. *. .. ..", [(1, 0), (0, 2), (1, 4)], 1 / 2, id="a chain"),
+        pytest.param("*.. *.* ... ...", [(1, 0), (2, 0)], 1 / 3, id="one in three"),
+        pytest.param("*. .. .. ..", [(1, 0), (0, 1)], 1 / 2, id="a neighbour that sees both"),
+        pytest.param(
+            "*.. ... ... ...", [(1, 0), (2, 0), (2, 1), (1, 1)], None, id="not dead"
+        ),
+    ],
+)
+def test_the_shapes_that_players_know(drawing, closed, best):
+    waiting = (0, drawing.count(" "))
+    view, mines = shape(drawing, [*closed, waiting])
+    loss = explain_loss(view, mines, {(0, 0)})
+    assert waiting in Study(view, mines).analysis.safe
+    assert (loss.forced, loss.best_risk) == (best is not None, pytest.approx(best or 0))
+
+
+def test_a_worse_cell_of_an_enclosure_is_forced_too_and_set_against_its_best():
+    loss = explain_loss("#1#11#2##1####", 6, {(11, 0)})
+    assert (loss.forced, loss.risk, loss.best_risk) == (True, pytest.approx(2 / 3), 0.5)
+    assert loss.text.endswith("The safest cell in that part of the field had a risk of 50%.")
+
+
+def test_a_pair_is_not_dead_while_an_undecided_neighbour_might_yet_open_and_tell():
+    view = "#1######0"
+    assert forced(view, 2, (0, 0)) == {}
+    assert forced(view, 5, (0, 0)) == {(0, 0): 0.5}  # Now that neighbour is a mine.
+
+
+def test_nor_while_the_mine_count_might_yet_tell():
+    # One mine or two lie on the left, behind a certain mine. The cells on the right have the rest.
+    assert forced("#1#1##10###", 3, (0, 0)) == {}
+    assert 0 in Continuations("#1#1##10###", 3).final_risks((0, 0))
+
+
 def test_the_loss_on_a_dead_pair_is_forced_and_points_at_no_safe_cell():
     board, entries = dead_fifty_fifty((Kind.OPEN, 0, 0))
     loss = why_lost(board, pack_log(entries))
