@@ -49,9 +49,7 @@ def shape(drawing, closed):
         pytest.param("*. .. .* .. *. .. ..", [(1, 0), (0, 2), (1, 4)], 1 / 2, id="a chain"),
         pytest.param("*.. *.* ... ...", [(1, 0), (2, 0)], 1 / 3, id="one in three"),
         pytest.param("*. .. .. ..", [(1, 0), (0, 1)], 1 / 2, id="a neighbour that sees both"),
-        pytest.param(
-            "*.. ... ... ...", [(1, 0), (2, 0), (2, 1), (1, 1)], None, id="not dead"
-        ),
+        pytest.param("*.. ... ... ...", [(1, 0), (2, 0), (2, 1), (1, 1)], None, id="not dead"),
     ],
 )
 def test_the_shapes_that_players_know(drawing, closed, best):
