@@ -3,6 +3,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -36,5 +37,6 @@ def test_odds_of_a_large_board_that_take_long_delay_no_ordinary_replay(make_site
             assert site.get(ordinary).status == 200
             assert not all(answer.done() for answer in asked)
         finally:
-            os.kill(solver, signal.SIGKILL)
+            with suppress(ProcessLookupError):  # On a slow machine, its worker has ended it.
+                os.kill(solver, signal.SIGKILL)
     assert {answer.result().status for answer in asked} == {200}
