@@ -34,11 +34,11 @@ def nav_link(
 ) -> SafeString:
     """Link to a route, marked as current on its page and, unless `exact`, on those below it.
 
-    `also` names more routes, between spaces, on whose pages it is current.
+    It is also current on each route whose name starts with one of the words in `also`.
     """
     url, path = _url_of(route), _path(context)
     if also and (match := getattr(context.get("request"), "resolver_match", None)):
-        path = url if match.view_name in also.split() else path
+        path = url if match.view_name.startswith(tuple(also.split())) else path
     return _link(url, label, path == url or (not exact and path.startswith(url)))
 
 

@@ -1,4 +1,5 @@
 import re
+from hashlib import sha256
 
 import pytest
 from django.test import Client
@@ -22,6 +23,11 @@ from tests.learn.course.support import (
 )
 
 pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def same_boards_each_run(monkeypatch):
+    monkeypatch.setattr(boards, "salted_hmac", lambda _, text, **__: sha256(text[-2:].encode()))
 
 
 def solved(slug):
@@ -62,7 +68,8 @@ def test_a_guest_plays_a_lesson_to_its_end_on_boards_dealt_ahead(client, slug):
     )
 
 
-def test_a_reload_keeps_the_board_and_a_repeat_counts_once(client):
+def test_a_reload_keeps_a_visitors_own_board_and_a_repeat_counts_once(client, monkeypatch):
+    monkeypatch.undo()
     question = open_board(client, "one-one")
     assert open_board(client, "one-one") == question
     assert open_board(Client(), "one-one")["url"] != question["url"]

@@ -1,0 +1,70 @@
+from playwright.sync_api import expect
+
+from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
+from tests.browser.helpers.pages import assert_never_reloaded, button, watch_for_reload
+from tests.browser.helpers.table import cell, part
+from tests.learn.course.support import board_of, closed_cells, right_moves
+
+KEEP_THE_QUESTION = "addEventListener('solving:question', (e) => { window.question = e.detail; })"
+
+
+def shown_board(page):
+    return board_of(page.evaluate("window.question"))
+
+
+# By key: on a quick machine a second click at the same place would be dropped as a double one.
+def press(page, name):
+    button(page, name).press("Enter")
+
+
+def navigate_by(page, name, role="link"):
+    with page.expect_navigation():
+        page.get_by_role("main").get_by_role(role, name=name).press("Enter")
+
+
+def solve(page):
+    for kind, x, y in right_moves(shown_board(page)):
+        if kind == "beacon":
+            cell(page, x, y).click(button="right")
+        else:
+            cell(page, x, y).tap()
+    expect(part(page, "text")).to_contain_text("Right")
+
+
+def test_a_newcomer_on_a_phone_goes_from_the_front_page_through_a_lesson(new_page):
+    page = new_page(phone=True)
+    page.add_init_script(KEEP_THE_QUESTION)
+    page.goto("/")
+    navigate_by(page, "New to this?")
+    navigate_by(page, "Chording")
+    expect(page.locator("[data-highlight=numbers]")).to_have_count(1)
+    with page.expect_response("**/deal/"):
+        navigate_by(page, "Your turn")
+
+    puzzle = shown_board(page).puzzle
+    cell(page, *min(closed_cells(puzzle) - puzzle.safe)).tap()
+    expect(page.locator("[data-highlight=wrong]")).to_have_attribute("data-state", "*")
+    assert_accessible(page)
+    assert_fits_the_width(page)
+    with page.expect_response("**/deal/"):
+        page.reload()
+    assert shown_board(page).puzzle == puzzle
+    watch_for_reload(page)
+    solve(page)
+    expect(page.locator(".lesson-progress b")).to_have_text("0")
+    for label in ("Another board", "Next board"):
+        with page.expect_response("**/deal/") as dealt:
+            press(page, label)
+        dealt.value.finished()
+        solve(page)
+    press(page, "Next board")
+    solve(page)
+    assert_never_reloaded(page)
+    navigate_by(page, "Finish the lesson", role="button")
+
+    navigate_by(page, "Next: Taking known mines off a number")
+    press(page, "Next")
+    expect(page.get_by_text("Step 2 of")).to_be_visible()
+    navigate_by(page, "Your turn")
+    solve(page)
+    expect(page.locator(".lesson-progress b")).to_have_text("1")
