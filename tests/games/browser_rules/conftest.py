@@ -14,6 +14,9 @@ import { hint } from "./offline/hint.js";
 import { explanation } from "./offline/messages.js";
 import { isOpen, neighbours, outcome } from "./rules.js";
 
+// All that the modules read of their page is the list of lessons.
+globalThis.document = { getElementById: () => ({ textContent: "{}" }) };
+
 let seed = 1;
 const random = () => (seed = (seed * 48271) %% 2147483647) / 2147483647;
 const results = [];

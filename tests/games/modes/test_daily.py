@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from core import jobs
 from core.db.connections import releasing_connection
 from core.refusals import Refusal
 from games import days, engine, services
@@ -12,7 +13,6 @@ from games.models import DailyBoard, Game
 from games.modes.daily import daily_board, deal_daily
 from games.visibility import Sight, sight
 from tests.games.support import SMALL, lose, make_player, playing, start, win
-from tests.support.waiting import wait_until
 
 EASY = LEVELS["easy"]
 DAY = date(2027, 1, 31)
@@ -92,7 +92,8 @@ def test_no_board_is_made_for_tomorrow_or_the_distant_past(db, distance):
 
 def test_tomorrows_boards_are_laid_ahead_and_nobody_gets_them_before_their_day(site, admin_client):
     tomorrow = days.today() + days.ONE_DAY
-    wait_until(lambda: DailyBoard.objects.filter(date=tomorrow).count() == len(LEVELS))
+    jobs.registry["lay-dailies"].work()
+    assert DailyBoard.objects.filter(date=tomorrow).count() == len(LEVELS)
     with playing(site, make_player("ada")) as tab:
         assert tab.start(mode="daily", level="easy", date=str(tomorrow))["code"] == "not_found"
     laid = DailyBoard.objects.filter(date=tomorrow).first()

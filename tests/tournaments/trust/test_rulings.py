@@ -104,8 +104,8 @@ def test_a_runs_luck_takes_in_tournament_wins_and_ends_at_a_tournament_loss(form
     ]
     for luck, game in enumerate(games):
         Check.objects.filter(game=game).update(luck=luck)
-    assert fairplay_checks._luck_of_run(games[4]) == [3, 2]
-    assert fairplay_checks._luck_of_run(games[5]) == [4, 3, 2]
+    assert list(fairplay_checks._luck_of_run(games[4]).values()) == [3, 2]
+    assert list(fairplay_checks._luck_of_run(games[5]).values()) == [4, 3, 2]
 
 
 def test_a_report_a_disqualification_an_appeal_and_a_restoring(cup, moderator_client):

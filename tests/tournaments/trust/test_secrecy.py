@@ -195,7 +195,15 @@ def test_an_export_has_no_board_or_move_until_the_close_and_no_code_for_another(
 
 def test_a_new_exporter_takes_a_reader_or_is_listed_as_having_no_secret():
     plain = {name for name, export in hooks.exporters.items() if not exports.takes_a_reader(export)}
-    assert plain == {"imported_files", "invitations", "sign_in_link", "statistics", "together"}
+    assert plain == {
+        "course",
+        "imported_files",
+        "invitations",
+        "puzzles",
+        "sign_in_link",
+        "statistics",
+        "together",
+    }
 
 
 @pytest.mark.parametrize("sort", [key for key, column in COLUMNS.items() if column.secret])
