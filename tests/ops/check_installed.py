@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.support.server import PROJECT
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+PAGES = ("/daily/", "/expedition/", "/races/", "/leaderboards/", "/learn/puzzles/", "/admin/", "/")
 
 
 def wheel(folder):
@@ -38,7 +39,7 @@ def test_the_installed_command_serves_a_game(source, install, new_page, tmp_path
     (tmp_path / "config.py").write_text("raise SystemExit('the wrong config')")
     site = install(command=[environment / "bin" / "beaconfield"], cwd=tmp_path).start()
     page = new_page(site=site)
-    for path in ("/daily/", "/expedition/", "/races/", "/leaderboards/", "/guide/", "/admin/", "/"):
+    for path in PAGES:
         assert page.goto(path).ok, path
 
     table = page.locator('.table[data-pending="0"]')
