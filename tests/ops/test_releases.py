@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pytest
 from django.db import connection
 
+from tests.games.engine.samples import INPUTS
 from tests.games.support import playing
 from tests.ops.installation import NO_POSTGRES
 from tests.support.server import PROJECT
@@ -26,7 +27,11 @@ FILL = """
 import json, os, signal
 from django.apps import apps
 from django.core.management import call_command
+from games.engine import Board
+from games.engine.log import Entry, Kind
+from replays.reviews import review_of
 from tests.games import support as games
+from tests.replays.support import store
 from tests.rooms import support as rooms
 from tests.support.sites import session_cookies
 
@@ -40,6 +45,8 @@ rooms.open_cells(running := games.start(ada, seed=3), 2)
 race = rooms.run_race(room := rooms.make_room(grace, guest, name="Friday club"))
 games.win(rooms.game_of(race, grace))
 games.lose(rooms.game_of(race, guest))
+opens = [Entry(Kind.OPEN, *cell) for cell in [(6, 0), (0, 2), (1, 2), (0, 1), (1, 1), (0, 0)]]
+review_of(tossed := store(grace, Board.from_text(os.environ["FIFTY_FIFTY"]), opens))
 cookies = session_cookies(ada.user)
 call_command("backup", os.environ["BACKUP"])
 
@@ -49,6 +56,7 @@ columns = {
     if model._meta.label != "core.Job"  # Only a timetable.
 }
 made = {"columns": columns, "cookies": cookies, "room": room.get_absolute_url()}
+made["tossed"] = tossed.get_absolute_url()
 print(json.dumps(made | {"game": str(running.pk), "cells": games.winning_cells(running)}))
 """
 
@@ -105,14 +113,12 @@ def test_a_releases_site_is_upgraded_and_its_backup_restored(commit, install, tm
     backup = tmp_path / "site.zip"
     release = install("site", env=env, cwd=check_out(commit, tmp_path / "release"))
     given = {"PASSWORD": PASSWORD, "BACKUP": str(backup)}
+    given["FIFTY_FIFTY"] = (INPUTS / "dead-fifty-fifty.txt").read_text()
     done = release.run("shell", "--verbosity", "0", "--command", FILL + DUMP + DIE, env=given)
     assert done.returncode == -signal.SIGKILL, done.stderr
     made, tables = map(json.loads, done.stdout.splitlines()[-2:])
-    assert [len(tables[name]) for name in ("accounts.User", "games.Game", "rooms.Room")] == [
-        2,
-        6,
-        1,
-    ]
+    counts = {"accounts.User": 2, "games.Game": 7, "rooms.Room": 1, "replays.StoredReview": 1}
+    assert {name: len(tables[name]) for name in counts} == counts
     # Its launcher was killed, so today's finds the database still running.
     assert len(release.private_servers()) == private_postgres
 
@@ -123,6 +129,7 @@ def test_a_releases_site_is_upgraded_and_its_backup_restored(commit, install, tm
         assert site.private_servers() == []
         site.start()
         assert b"Friday club" in site.get(made["room"]).read()
+        assert b"no safe move could ever have settled it" in site.get(made["tossed"]).read()
         for board in ("times/?nf=1", "speed/", "efficiency/", "win-streaks/", "mastery/"):
             rows = json.load(site.get(f"/api/v1/leaderboards/{board}"))["rows"]
             assert [row["player"] for row in rows] == ["Ada"], board

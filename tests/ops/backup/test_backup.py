@@ -9,6 +9,8 @@ from django.db import connection
 
 from accounts.models import User
 from core.db.connections import releasing_connection
+from learn.mistakes.examining import examine_some
+from learn.models import LessonProgress
 from learn.puzzles.services import record
 from learn.solving import Verdict
 from ops.backup import write
@@ -16,6 +18,7 @@ from ops.backup.format import MANIFEST, encode_row
 from replays.imports.services import import_replay
 from tests.branding.support import brand, picture
 from tests.games import support as games
+from tests.learn.mistakes.support import blunder
 from tests.learn.puzzles.support import SAFE, stocked
 from tests.ops.installation import NO_POSTGRES
 from tests.replays.imports.support import evf
@@ -95,10 +98,16 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     for name, verdict, cell in [("Ada", Verdict.RIGHT, SAFE), ("Gråce", Verdict.NUDGED, None)]:
         player = User.objects.get(username=name).player
         record(player=player, puzzle=stocked(), verdict=verdict, cell=cell, moves_puzzle=True)
+        LessonProgress.objects.create(player=player, lesson="one-one", next_board=3, solved=2)
+    blunder(learner := games.make_player("Linus"))
+    examine_some(learner)
     original = source.python(DESCRIBE)
     for rows in (
-        "games.Game 6 ",
+        "games.Game 7 ",
         "tournaments.Attempt 2 ",
+        "learn.ExaminedGame 1 ",
+        "learn.LessonProgress 2 ",
+        "learn.Mistake 1 ",
         "learn.PuzzleAttempt 2 ",
         "learn.PuzzleRating 1 ",
         "branding.Branding 1 ",
@@ -120,7 +129,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
     assert there.python(STANDINGS) == "[('Gråce', 1, 0, False), ('Ada', 1, 0, True)]"
     assert (there.data / "secret-key").read_text() == (source.data / "secret-key").read_text()
     there.add_user("Newcomer")  # Its id must follow the restored ones.
-    assert there.users() == ["Ada", "Gråce", "Newcomer"]
+    assert there.users() == ["Ada", "Gråce", "Linus", "Newcomer"]
 
 
 def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
