@@ -1,6 +1,6 @@
 """Puzzles from boards that are dealt, and played until no single number gives a safe cell."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from random import Random, SystemRandom
 
 from games.engine import Proof, Technique
@@ -10,12 +10,13 @@ from games.engine.proof import Study
 from . import playing
 from .cropping import Whole, Window
 from .playing import Field, Step
-from .position import TURNS, Puzzle
+from .position import TURNS, Puzzle, size_of
 
 KINDS: tuple[Technique, ...] = tuple(kind for kind in Technique if kind != Technique.ONE_NUMBER)
 MOST_NUMBERS = 4
 MOST_STEPS = 6
 """In the simplest proof, so that a person can follow it."""
+ANY_SIZE = range(MOST_NUMBERS + 2)
 CLOSED_FOR_EACH_SAFE = 4
 TOUCHED_FOR_EACH_SAFE = 3
 """Of the closed cells that touch a number, where a guess is likelier to land."""
@@ -37,8 +38,10 @@ _STEP: dict[Technique, Step] = {
 }
 
 
-def make_puzzle(technique: Technique, rng: Random | None = None) -> Puzzle:
-    """Make a puzzle whose simplest proof is of this kind, however it is turned."""
+def make_puzzle(
+    technique: Technique, rng: Random | None = None, sizes: Container[int] = ANY_SIZE
+) -> Puzzle:
+    """Make a puzzle whose simplest proof is of this kind and size, however it is turned."""
     technique = Technique(technique)
     if technique not in KINDS:
         raise ValueError("In a puzzle no single number gives a safe cell.")
@@ -51,7 +54,7 @@ def make_puzzle(technique: Technique, rng: Random | None = None) -> Puzzle:
         fields = list(_stuck_fields(playing.deal(grid, mines, first, rng), technique))
         rng.shuffle(fields)
         for field in fields:
-            if puzzle := _puzzle_in(field, technique, rng):
+            if puzzle := _puzzle_in(field, technique, sizes, rng):
                 return puzzle
     raise RuntimeError(f"None of {_DEALS} boards gave a {technique} puzzle.")
 
@@ -74,11 +77,16 @@ def _stuck_fields(field: Field, technique: Technique) -> Iterator[Field]:
         field = field.after(safe)
 
 
-def _puzzle_in(field: Field, technique: Technique, rng: Random) -> Puzzle | None:
+def _puzzle_in(
+    field: Field, technique: Technique, sizes: Container[int], rng: Random
+) -> Puzzle | None:
+    def suits(proof: Proof) -> bool:
+        return proof.technique is technique and size_of(proof) in sizes and _is_followable(proof)
+
     grid = field.grid
     study = Study(field.view(), field.mines.bit_count(), trust_beacons=True)
     proof = study.simplest(study.analysis.safe)
-    if not (proof and study.analysis.complete and _suits(proof, technique)):
+    if not (proof and study.analysis.complete and suits(proof)):
         return None
     whole = Whole.of(study, field.mines)
     around = grid.spread(grid.mask(proof.numbers))
@@ -88,19 +96,19 @@ def _puzzle_in(field: Field, technique: Technique, rng: Random) -> Puzzle | None
     for window in rng.sample(windows, min(len(windows), _WINDOWS_TRIED)):
         if puzzle := whole.crop(window):
             copies = map(puzzle.turned, range(1, TURNS))
-            if not (_suits(puzzle.proof(), technique) and whole.is_uncut(window, puzzle.proof())):
+            if not (suits(puzzle.proof()) and whole.is_uncut(window, puzzle.proof())):
                 continue
             # Proofs of two kinds can tie. No other window of this position would settle that.
-            return puzzle if all(_suits(copy.proof(), technique) for copy in copies) else None
+            return puzzle if all(suits(copy.proof()) for copy in copies) else None
     return None
 
 
-def _suits(proof: Proof, technique: Technique) -> bool:
+def _is_followable(proof: Proof) -> bool:
     last = proof.steps[-1]
     # Such a step only says that no layout fits, which leaves the player to try them all.
     by_trial = not last.shared and len(last.numbers) + last.uses_mine_count > 1
     is_short = len(proof.numbers) <= MOST_NUMBERS and len(proof.steps) <= MOST_STEPS
-    return proof.technique is technique and is_short and not by_trial
+    return is_short and not by_trial
 
 
 def _resists_guessing(whole: Whole, window: Window) -> bool:

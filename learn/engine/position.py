@@ -51,8 +51,7 @@ class Puzzle:
 
     @property
     def size(self) -> int:
-        """How many numbers the simplest proof reads; the mine count is one of them."""
-        return len(self._simplest.numbers) + self._simplest.uses_mine_count
+        return size_of(self._simplest)
 
     def counterexample(self, cell: Cell) -> frozenset[Cell] | None:
         """Give all the mines of a layout that fits the view and has one in ``cell``.
@@ -101,6 +100,11 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Puzzle, (self.board, self.view)
+
+
+def size_of(proof: Proof) -> int:
+    """Count the numbers that a proof reads; the mine count is one of them."""
+    return len(proof.numbers) + proof.uses_mine_count
 
 
 def _turn(drawing: str, turn: int) -> str:

@@ -7,7 +7,7 @@ from random import Random
 from games.engine import Technique, analyse
 from games.engine.bits import bits_of
 from games.engine.playout import has_coin_toss
-from learn.engine.making import make_puzzle
+from learn.engine.making import ANY_SIZE, make_puzzle
 from learn.engine.playing import Field, any_pair
 from learn.engine.position import Puzzle
 
@@ -31,7 +31,6 @@ LEAST_CLOSED = 8
 MOST_SAFE_SHARE = 0.4
 """Of the closed cells, so that a click at random is usually wrong."""
 LEAST_RISK_GAP = 0.08
-_MOST_PUZZLES = 200
 
 Dealer = Callable[[Random], Iterator[Puzzle]]
 
@@ -89,10 +88,8 @@ def pairs(
                 yield from _if_fair(field)
 
 
-def patterns(rng: Random, technique: Technique, sizes: range = range(9)) -> Iterator[Puzzle]:
-    for _ in range(_MOST_PUZZLES):
-        if (puzzle := make_puzzle(technique, rng)).size in sizes:
-            yield puzzle
+def patterns(rng: Random, technique: Technique, sizes: range = ANY_SIZE) -> Iterator[Puzzle]:
+    yield make_puzzle(technique, rng, sizes)
 
 
 def coin_tosses(rng: Random) -> Iterator[Puzzle]:

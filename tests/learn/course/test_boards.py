@@ -72,7 +72,10 @@ def test_another_pair_needs_what_its_name_says(kind):
 @pytest.mark.parametrize("slug", ["one-two-one", "one-two-two-one", "chains", "mine-count"])
 def test_a_longer_pattern_is_the_simplest_proof_on_its_boards(slug):
     for kind in set(LESSONS[slug].kinds):
-        assert LESSON_SLUGS[boards(kind, 1)[0].technique] == slug
+        [puzzle] = boards(kind, 1)
+        assert LESSON_SLUGS[puzzle.technique] == slug
+        if slug == "chains":
+            assert puzzle.size == {"short chain": 3, "long chain": 4}[kind]
 
 
 @pytest.mark.parametrize("kind", ["lone one", "known mines"])
