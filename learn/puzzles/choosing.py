@@ -2,8 +2,6 @@
 
 from random import Random
 
-from django.db.models import Exists, OuterRef
-
 from accounts.models import Player
 from games.engine import Technique
 from learn.engine.making import KINDS
@@ -23,7 +21,8 @@ def next_puzzle(
     """
     among = StockPuzzle.objects.filter(technique=pattern) if pattern else StockPuzzle.objects.all()
     attempts = PuzzleAttempt.objects.filter(player=player)
-    unmet = among.exclude(Exists(attempts.filter(puzzle=OuterRef("pk")))) if player else among
+    # NOT IN reads the attempts once. NOT EXISTS looks up each puzzle that is passed over.
+    unmet = among.exclude(pk__in=attempts.values("puzzle")) if player else among
     target = ratings.suitable_points(rating or ratings.newcomer())
     target += Random(seed).uniform(-VARIETY_POINTS, VARIETY_POINTS)
     harder = unmet.filter(mu__gte=target).order_by("mu", "pk").first()
