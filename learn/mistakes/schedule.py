@@ -37,7 +37,8 @@ def due_mistakes(player: Player) -> QuerySet[Mistake]:
 
 def current_showing(mistake: Mistake) -> int:
     """One that is not due stays as it was last shown, so that a look does not spoil its return."""
-    return mistake.showings if is_due(mistake) else mistake.showings - 1
+    # A new one can seem early, by another machine's clock or after a step back.
+    return mistake.showings if is_due(mistake) else max(0, mistake.showings - 1)
 
 
 def puzzle_of(mistake: Mistake, showing: int) -> Puzzle:

@@ -107,3 +107,10 @@ def test_bad_requests_count_for_nothing(client, ada):
         assert client.get(PAGE, {"game": junk, "page": junk}).context["page"][0] == mistake
     mistake.refresh_from_db()
     assert mistake.showings == 0
+
+
+def test_a_new_one_opens_as_played_even_if_the_clock_has_stepped_back(client, ada):
+    mistake = one_mistake(client, ada)
+    ada.mistakes.update(due_at=timezone.now() + timedelta(minutes=1))
+    question = client.get(mistake.get_absolute_url()).context["question"]
+    assert question["view"] == puzzle_of(mistake, 0).view
