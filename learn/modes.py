@@ -54,7 +54,7 @@ class LessonBoard(Practice):
         return Deal(
             mode=self.key,
             slot=slot_of(technique),
-            board=await pools.boards.run(board_that_needs, technique, first),
+            board=await pools.reviews.run(board_that_needs, technique, first),
             opening=first_open(first),
             level=CUSTOM,
             style=Style.NO_GUESS,

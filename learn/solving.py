@@ -32,6 +32,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.models import Player
+from accounts.services import lock_player
 from accounts.visitors import visitor_of
 from core.addresses import client_address
 from core.broadcast import Message
@@ -44,10 +46,11 @@ from games.live.messages import deduction
 from learn.engine.judging import judge
 from learn.engine.position import Puzzle
 from stats.query_params import tidied
+from stats.view_helpers import STATUSES
 
 ASKS_A_MINUTE = 120
 ASKS_A_MINUTE_FOR_AN_ADDRESS = 6_000
-STATUSES = {"forbidden": 403, "not_allowed": 403, "not_found": 404, "too_fast": 429}
+_STATUSES = STATUSES | {"not_allowed": 403}
 
 
 class Action(StrEnum):
@@ -117,7 +120,7 @@ def replies(view: Callable[..., Message]) -> Callable[..., HttpResponse]:
             return JsonResponse(view(request, **parts))
         except Refusal as refusal:
             error = {"code": refusal.code, "message": refusal.message}
-            return JsonResponse({"error": error}, status=STATUSES.get(refusal.code, 400))
+            return JsonResponse({"error": error}, status=_STATUSES.get(refusal.code, 400))
 
     return answered
 
@@ -143,7 +146,7 @@ def read_ask(request: HttpRequest, puzzle: Puzzle) -> Ask:
 
 def respond(puzzle: Puzzle, ask: Ask) -> Result:
     """Judge an answer, give a nudge, or give the answer away."""
-    found = pools.boards.run_blocking(judge, puzzle, ask.cell)
+    found = pools.reviews.run_blocking(judge, puzzle, ask.cell)
     if not isinstance(found, Proof):
         text = "Not proven. The mines shown fit every number, and one is on your cell."
         return _result(Verdict.WRONG, text, cell=ask.cell, layout=sorted(found))
@@ -152,6 +155,12 @@ def respond(puzzle: Puzzle, ask: Ask) -> Result:
     if ask.action is Action.GIVE_UP:
         return _result(Verdict.GIVEN, "Here is a safe cell.", proof=deduction(found))
     return _result(Verdict.RIGHT, "Right: that cell is safe.", proof=deduction(found))
+
+
+def lock_answerer(player: Player) -> None:
+    """Begin to record an answer: another tab's waits here, as do a merge and a deletion."""
+    if not lock_player(player.pk):
+        raise Refusal("forbidden", "You have signed in or out meanwhile. Reload the page.")
 
 
 def _nudge(proof: Proof) -> str:

@@ -228,6 +228,7 @@ reviews = Pool(
     wait_seconds=30,
     run_seconds=50,
 )
+"""The trainer's work too: a puzzle can take as long as a hundred first clicks."""
 large_reviews = Pool(
     "large reviews",
     _solvers("large-reviews", count=2, niceness=15),

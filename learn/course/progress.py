@@ -4,10 +4,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from accounts.services import lock_player
-from accounts.visitors import Visitor, ensure_player
+from accounts.visitors import Visitor
+from core.offload.fair_queue import caller
+from games.admission import admit_player
 from learn.course.lessons import Lesson
 from learn.models import LessonProgress
+from learn.solving import lock_answerer
 
 
 def progress_of(player: Player | None) -> dict[str, LessonProgress]:
@@ -30,8 +32,8 @@ def record_answer(
     *, visitor: Visitor, lesson: Lesson, board: int, missed: bool, over: bool
 ) -> LessonProgress:
     """A board is solved if it is `over` and was never `missed`. Then no tab can answer it again."""
-    while not lock_player((player := ensure_player(visitor)).pk):
-        pass  # Purged or merged just now.
+    player = admit_player(visitor, caller.get().address)
+    lock_answerer(player)
     row, _ = LessonProgress.objects.get_or_create(player=player, lesson=lesson.slug)
     if board < row.next_board:
         return row

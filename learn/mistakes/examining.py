@@ -119,8 +119,8 @@ def _claim(player: Player, game: Game) -> bool:
 
 
 def _examine(player: Player, game: Game) -> Findings:
-    # One line for all of this work, so that a class's backlog never crowds out a replay's review.
-    caller.set(Caller("mistakes", player.key))
+    # One caller never holds every place, so a class's backlog leaves one for answers and reviews.
+    caller.set(Caller("mistakes"))
     seat = seat_of(player, game) if game.rules.shared else None
     return pool_for(game).run_blocking(examine, game.board, game.log_bytes, game.head_start, seat)
 

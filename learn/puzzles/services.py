@@ -6,14 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from accounts.services import lock_player
 from core.addresses import network_of
 from core.ratelimits import allow
-from core.refusals import Refusal
 from games.engine import Cell
 from learn.models.puzzles import PuzzleAttempt, PuzzleRating, StockPuzzle
 from learn.puzzles import ratings
-from learn.solving import Verdict
+from learn.solving import Verdict, lock_answerer
 
 # So many guests and new players at one address move one puzzle's rating in an hour.
 STRANGERS_AN_HOUR = 3
@@ -36,9 +34,7 @@ def may_move_puzzle(*, player: Player, puzzle: StockPuzzle, address: str) -> boo
 def record(
     *, player: Player, puzzle: StockPuzzle, verdict: Verdict, cell: Cell | None, moves_puzzle: bool
 ) -> PuzzleAttempt:
-    # Two tabs wait here, so the second finds the first one's row.
-    if not lock_player(player.pk):
-        raise Refusal("forbidden", "You have signed in or out meanwhile. Reload the page.")
+    lock_answerer(player)
     place = list(cell) if cell else None
     attempt = PuzzleAttempt.objects.filter(player=player, puzzle=puzzle).first()
     if attempt is None:

@@ -70,7 +70,7 @@ def top_up() -> int:
         if have[technique] >= wanted[technique]:
             return made
         # One to a call, so that a review never waits behind a batch.
-        _make(technique, pools.reviews)
+        _make(technique)
         have[technique] += 1
     return MOST_IN_ONE_RUN
 
@@ -79,8 +79,8 @@ def make_now(techniques: list[Technique]) -> StockPuzzle | None:
     """For a player who is waiting: make the scarcest of these, or None if the stock is full."""
     have = counts()
     technique = min(techniques, key=lambda kind: have[kind])
-    return _make(technique, pools.boards) if have[technique] < MOST_OF_A_PATTERN else None
+    return _make(technique) if have[technique] < MOST_OF_A_PATTERN else None
 
 
-def _make(technique: Technique, pool: pools.Pool) -> StockPuzzle:
-    return add(*pool.run_blocking(make_measured, technique))
+def _make(technique: Technique) -> StockPuzzle:
+    return add(*pools.reviews.run_blocking(make_measured, technique))

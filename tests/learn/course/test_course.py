@@ -6,6 +6,8 @@ from django.test import Client
 
 from accounts import exports, services
 from accounts.models import Player
+from games import admission
+from learn import solving
 from learn.course import boards
 from learn.course.lessons import LESSONS
 from learn.course.progress import finished_lessons
@@ -84,6 +86,26 @@ def test_two_tabs_at_once_count_once(client):
     question = open_board(client, "lone-one")
     first, second = at_once(*[lambda: solve(client, question)] * 2)
     assert (first, solved("lone-one")) == (second, 1)
+
+
+def test_an_answer_makes_a_guest_only_within_the_addresss_limit(client, monkeypatch):
+    monkeypatch.setattr(admission, "NEW_GUESTS_AN_HOUR", 1)
+    take(client, "lone-one", 2)
+    assert "Too many new guests" in take(Client(), "lone-one", 1)["error"]["message"]
+    assert (Player.objects.count(), solved("lone-one")) == (1, 2)
+
+
+def test_an_account_that_is_deleted_during_an_answer_is_told_so(client, monkeypatch):
+    client.force_login(user := make_user("ada"))
+    respond = solving.respond
+
+    def delete_and_respond(*arguments):
+        services.delete_account(user=user)
+        return respond(*arguments)
+
+    monkeypatch.setattr(solving, "respond", delete_and_respond)
+    assert take(client, "lone-one", 1)["error"]["message"] == "This account is gone."
+    assert not Player.objects.exists()
 
 
 def test_a_lucky_cell_is_refuted_and_its_board_stays_but_no_longer_counts(client):
