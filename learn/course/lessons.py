@@ -50,9 +50,9 @@ _LESSONS = (
         slug="lone-one",
         title=guide.LESSONS["lone-one"].title,
         summary="Read a number, find a mine, and open what it makes safe.",
-        idea=("Mines hide under some of the closed cells. Open all the others, and you win.",),
-        task="Find a 1 that touches only one closed cell: that cell is a mine. Then open a cell"
-        " that this mine makes safe.",
+        idea=("Open every cell that has no mine, and you win. Beacons mark mines.",),
+        task="A 1 with one closed neighbour shows you a mine. Leave it closed. Find another 1"
+        " beside that mine, and open one of its other cells.",
         kinds=("lone one",) * 3,
     ),
     Lesson(
@@ -69,14 +69,16 @@ _LESSONS = (
         title="Taking known mines off a number",
         summary="A 3 with two beacons is really a 1.",
         idea=(
-            "Count the beacons round a number, and take them away. What is left is how many mines"
-            " it still needs. A 3 with two beacons needs one more, so treat it as a 1.",
+            "Count the beacons round a number, and subtract them from it. What is left is how many"
+            " mines it still needs. A 3 with two beacons needs one more, so treat it as a 1.",
             "Do this first, every time. All the patterns in this course are about what a number"
             " still needs.",
+            "In the steps below, the small figure in a number’s corner is what it still needs. The"
+            " dashed square is the cell that will be proved safe.",
         ),
         examples=(Example("A 3 that needs only one", "......\n......\nFF*#*#\n#*####", (3, 2)),),
-        task="Take the beacons off the numbers. One number then shows you a new mine. Open a cell"
-        " that this mine makes safe.",
+        task="Subtract the beacons from the numbers. One number then shows you a new mine. Open a"
+        " cell that this mine makes safe.",
         kinds=("known mines",) * 3,
     ),
     Lesson(
@@ -85,16 +87,15 @@ _LESSONS = (
         summary="Two 1s share one mine.",
         idea=(
             "When no number helps by itself, read two together. Suppose that every closed cell of"
-            " one 1 also touches a second 1. Then the first 1’s mine is the second 1’s mine too,"
-            " and the second 1’s other cells are safe.",
+            " one 1 also touches a second 1. Then the first 1’s mine is the second 1’s mine too."
+            " That fills the second 1, so its other cells are safe.",
             "Look for it where a wall of closed cells starts, such as at the edge of the board.",
         ),
         examples=(
             Example("At the edge", "......\n......\n*##**#\n###*##", (2, 2)),
             Example("Hidden by beacons", ".......\nF......\nF#*##*#\n#*####*", (3, 2)),
         ),
-        task="Find a 1-1, and open a cell that it proves safe. Take any beacons off the numbers"
-        " first.",
+        task="Find a 1-1, and open a cell that it proves safe. Subtract any beacons first.",
         kinds=("plain 1-1", "plain 1-1", "hidden 1-1", "hidden 1-1"),
         techniques=(Technique.ONE_ONE,),
     ),
@@ -109,8 +110,7 @@ _LESSONS = (
             " is safe.",
         ),
         examples=(Example("Along a wall", ".......\n.......\n*##**#*\n##*###*", (1, 2)),),
-        task="Find a 1-2, and open the safe cell past the 1. Take any beacons off the numbers"
-        " first.",
+        task="Find a 1-2, and open the safe cell past the 1. Subtract any beacons first.",
         kinds=("plain 1-2", "plain 1-2", "hidden 1-2", "hidden 1-2"),
         techniques=(Technique.ONE_TWO,),
     ),
@@ -175,8 +175,7 @@ _LESSONS = (
         summary="Mines beside the 1s, and a safe cell by the 2.",
         idea=("A 1-2-1 is two 1-2s back to back. Learn its shape, and you need not work it out.",),
         examples=(Example("Why it works", "...*##\n...###\n...*##\n....**\n*#*###", (3, 1)),),
-        task="Find a 1-2-1, and open a cell that it proves safe. Take any beacons off the numbers"
-        " first.",
+        task="Find a 1-2-1, and open a cell that it proves safe. Subtract any beacons first.",
         kinds=("1-2-1",) * 3,
         techniques=(Technique.ONE_TWO_ONE,),
     ),
@@ -186,8 +185,7 @@ _LESSONS = (
         summary="Mines beside the 2s, and safe cells by the 1s.",
         idea=("A 1-2-2-1 is two 1-2s that face each other. This time the mines are by the 2s.",),
         examples=(Example("Hidden by a beacon", "##....\n**....\n**....\n*#....\n#.F...", (1, 0)),),
-        task="Find a 1-2-2-1, and open a cell that it proves safe. Take any beacons off the"
-        " numbers first.",
+        task="Find a 1-2-2-1, and open a cell that it proves safe. Subtract any beacons first.",
         kinds=("1-2-2-1",) * 3,
         techniques=(Technique.ONE_TWO_TWO_ONE,),
     ),
@@ -229,7 +227,8 @@ _LESSONS = (
         idea=(
             "Sometimes a mine could be in either of two cells, and nothing left to open touches"
             " one without touching the other. No later number can tell them apart.",
-            "That is a true 50/50. Waiting will not help, so you may as well guess it at once.",
+            "That is a true 50/50. Two mines in a square of four cells can make one too. Waiting"
+            " will not help, so you may as well guess it at once.",
         ),
         examples=(Example("Two cells, one mine", "...*##\n...###\n..F.*#\n*#F.##", coin_toss),),
         task="Two cells here are a true 50/50. Click or tap either of them. It will not go off.",
@@ -242,8 +241,10 @@ _LESSONS = (
         idea=(
             "A classic board can leave you with no safe cell. Even then, some cells are better"
             " than others. One mine in two cells is a 50% risk. One mine in five is only 20%.",
-            "Check the cells that touch no number too. They share the mines that the numbers do"
-            " not need. A good guess can still lose, so here only your choice counts.",
+            "Do not forget the cells that touch no number. They share the mines that the numbers"
+            " do not need. If 3 mines are left and the numbers need 2, those cells share 1.",
+            "A good guess can still lose, so here only your choice counts. The figures on closed"
+            " cells are their risks, in percent.",
         ),
         examples=(
             Example("Next to a number", "....F#\n.....*\n...FF#\n....**\n....##", best_guess),
@@ -266,6 +267,7 @@ _LESSONS = (
             "With a mouse, try the 1.5 click. Press the right button to set a beacon, and keep it"
             " down. Slide to the number, press the left button, and let go. It counts as two"
             " clicks, but it is one movement.",
+            "This lesson is only about clicks, so on your boards the mines are shown.",
         ),
         examples=(
             Example("A beacon that pays", "....**\n....##\n....##\n....*#\n....#*", fewest_clicks),

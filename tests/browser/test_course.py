@@ -22,6 +22,18 @@ def navigate_by(page, name, role="link"):
         page.get_by_role("main").get_by_role(role, name=name).press("Enter")
 
 
+def go_on(page, label):
+    press(page, label)
+    expect(page.locator(".solving")).to_have_attribute("data-verdict", "")
+
+
+def lose_the_last_board(route):
+    if "solved=2" in route.request.post_data:
+        route.abort()
+    else:
+        route.continue_()
+
+
 def solve(page):
     for kind, x, y in right_moves(shown_board(page)):
         if kind == "beacon":
@@ -32,7 +44,7 @@ def solve(page):
 
 
 def test_a_newcomer_on_a_phone_goes_from_the_front_page_through_a_lesson(new_page):
-    page = new_page(phone=True)
+    page = new_page(phone=True, expect_errors="ERR_FAILED")
     page.add_init_script(KEEP_THE_QUESTION)
     page.goto("/")
     navigate_by(page, "New to this?")
@@ -52,12 +64,15 @@ def test_a_newcomer_on_a_phone_goes_from_the_front_page_through_a_lesson(new_pag
     watch_for_reload(page)
     solve(page)
     expect(page.locator(".lesson-progress b")).to_have_text("0")
-    for label in ("Another board", "Next board"):
-        with page.expect_response("**/deal/") as dealt:
-            press(page, label)
-        dealt.value.finished()
-        solve(page)
-    press(page, "Next board")
+    go_on(page, "Another board")
+    solve(page)
+    # The last board, which is fetched ahead, is lost on its way. Next must ask for it again.
+    page.route("**/deal/", lose_the_last_board)
+    with page.expect_event("requestfailed"):
+        go_on(page, "Next board")
+    page.unroute("**/deal/")
+    solve(page)
+    go_on(page, "Next board")
     solve(page)
     assert_never_reloaded(page)
     navigate_by(page, "Finish the lesson", role="button")

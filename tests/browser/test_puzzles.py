@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from learn.models import PuzzleRating
 from tests.browser.helpers.accessibility import assert_accessible, assert_fits_the_width
-from tests.browser.helpers.double_click import wait_out_double_click
+from tests.browser.helpers.double_click import double_enter
 from tests.browser.helpers.pages import (
     CLIPBOARD,
     assert_never_reloaded,
@@ -22,7 +22,7 @@ def expect_verdict(page, verdict):
 
 
 def test_a_guest_misses_is_nudged_solves_and_goes_on_by_touch_and_by_key(new_page):
-    shelve([1100, 1150, 1200])
+    shelve([1100, 1150, 1200, 1250, 1300])
     page = new_page(phone=True, viewport=SMALL_PHONE, permissions=CLIPBOARD)
     page.goto("/learn/puzzles/?pattern=1-1")
     press(page, "Beacon")
@@ -39,8 +39,8 @@ def test_a_guest_misses_is_nudged_solves_and_goes_on_by_touch_and_by_key(new_pag
     press(page, "Try again")
     expect_cell(page, *LUCKY, "#")
     expect_cell(page, *MINE, "F")
-    wait_out_double_click(page)
-    press(page, "Nudge")
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("h")
     expect(page.locator("[data-highlight=numbers]")).to_have_count(2)
     assert not cells_with(page, "[data-highlight=safe]")
     cell(page, *SAFE).tap()
@@ -66,6 +66,12 @@ def test_a_guest_misses_is_nudged_solves_and_goes_on_by_touch_and_by_key(new_pag
     button(page, "Show the answer").press("Enter")
     expect_verdict(page, "given")
     expect(button(page, "Next puzzle")).to_be_focused()
+
+    double_enter(page, between=lambda: expect_verdict(page, ""))
+    skipped = page.url
+    press(page, "Skip")
+    expect(page).not_to_have_url(skipped)
+    expect_verdict(page, "")
     assert_never_reloaded(page)
     rating = PuzzleRating.objects.get()
     assert (rating.answered, rating.solved) == (2, 1)

@@ -12,14 +12,18 @@ function dealAhead(upcoming) {
   dealt = send(progress.dataset.deal, upcoming);
 }
 
+/** Wait for the board that is on its way. If that one was lost, ask once more. */
+async function collect(upcoming) {
+  if ((await dealt).error) dealt = send(progress.dataset.deal, upcoming);
+  return dealt;
+}
+
 addEventListener("solving:question", ({ detail }) => dealAhead(detail.upcoming));
-addEventListener("solving:reply", async ({ detail: reply }) => {
+addEventListener("solving:reply", ({ detail: reply }) => {
   if (reply.solved === undefined) return;
   progress.querySelector("b").textContent = reply.solved;
   progress.querySelector("progress").value = reply.solved;
   if (!reply.upcoming) return;
   dealAhead(reply.upcoming);
-  // Until it has come, or if it never does, the button leads to `nextUrl`.
-  const question = await dealt;
-  if (reply.nextUrl && !question.error) reply.next = question;
+  reply.fetchNext = () => collect(reply.upcoming);
 });

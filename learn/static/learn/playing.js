@@ -7,6 +7,7 @@ import { BEACON } from "../games/rules.js";
 import { createStepper } from "../games/stepper.js";
 import { update } from "../games/surface.js";
 import { showCounterexample } from "./counterexample.js";
+import { following, ignoreSecondPress, keepInSight, listenForKeys } from "./screen.js";
 import { send } from "./send.js";
 import { showStepsView } from "./step-views.js";
 
@@ -69,13 +70,27 @@ function show(shown) {
   else board.focus();
 }
 
+function complain({ message }) {
+  update(part("text"), { textContent: message, "data-tone": "bad" });
+}
+
 function receive(answer) {
-  if (answer.error) {
-    update(part("text"), { textContent: answer.error.message, "data-tone": "bad" });
-    return;
-  }
+  if (answer.error) return complain(answer.error);
   show(answer);
   tell("reply", answer);
+  if (answer.verdict) keepInSight(root);
+}
+
+/** Do one thing at a time, and either `use` what the server says or show its error. */
+async function wait(request, use) {
+  if (asking) return;
+  asking = true;
+  root.toggleAttribute("data-waiting", true);
+  const received = await request();
+  asking = false;
+  root.toggleAttribute("data-waiting", false);
+  if (received?.error) complain(received.error);
+  else if (received) use(received);
 }
 
 function begin() {
@@ -98,21 +113,17 @@ function setMarking(on) {
 const presses = {
   mode: () => setMarking(part("mode").getAttribute("aria-pressed") !== "true"),
   again: begin,
-  next: () => (reply.next ? pose(reply.next) : location.assign(reply.nextUrl)),
-  async help() {
-    if (asking) return;
-    asking = true;
-    receive(await send(question.url, { action: "give-up" }));
-    asking = false;
-  },
+  next: () => wait(() => following(reply), pose),
+  help: () => wait(() => send(question.url, { action: "give-up" }), receive),
 };
 for (const [name, press] of Object.entries(presses)) part(name).addEventListener("click", press);
-root.addEventListener("keydown", (event) => {
+listenForKeys(root, (event) => {
   const names = { hint: "help", mode: "mode", restart: "next", "restart-twice": "next" };
   const name = names[actionOf(event, pagePreferences())];
   if (!name || part(name).hidden || event.repeat || event.defaultPrevented) return;
   event.preventDefault();
   presses[name]();
 });
+ignoreSecondPress(root, { next: part("next"), board: part("board") });
 part("help").textContent = "Show the answer";
 pose(question);

@@ -8,6 +8,7 @@ import { BEACON, CLOSED } from "../games/rules.js";
 import { createStepper } from "../games/stepper.js";
 import { update } from "../games/surface.js";
 import { showCounterexample } from "./counterexample.js";
+import { following, ignoreSecondPress, keepInSight, listenForKeys } from "./screen.js";
 import { send, UNREACHABLE } from "./send.js";
 
 const SMALLEST_CELL_PX = 28;
@@ -99,15 +100,10 @@ function startSolving(root) {
     });
     parts.again.hidden = !reply?.layout;
     update(parts.help, { hidden: over, textContent: nudge ? "Show the answer" : "Nudge" });
+    if (parts.skip) parts.skip.hidden = over;
     parts.mode.disabled = over;
     // A button that has gone must not take the keyboard's place with it.
     if (focused.closest("[hidden], :disabled")) refocus();
-  }
-
-  /** Scroll no further than it takes to show the board with its words and buttons. */
-  function keepInSight() {
-    // By the next frame the stepper has its height.
-    requestAnimationFrame(() => root.scrollIntoView({ block: "nearest" }));
   }
 
   function refocus() {
@@ -134,17 +130,23 @@ function startSolving(root) {
     if (question.reply) receive(question.reply);
   }
 
-  async function ask(fields) {
-    if (waiting || reply?.proof) return;
+  /** Do one thing at a time, and either `use` what the server says or show its error. */
+  async function wait(request, use) {
+    if (waiting) return;
     waiting = true;
     root.toggleAttribute("data-waiting", true);
-    const received = await send(question.url, fields);
+    const received = await request();
     waiting = false;
     root.toggleAttribute("data-waiting", false);
+    if (!received) return;
     board.expect([]);
-    if (received.verdict) receive(received);
-    else say(received.error?.message ?? UNREACHABLE, "", "bad");
-    keepInSight();
+    if (received.error) say(received.error.message ?? UNREACHABLE, "", "bad");
+    else use(received);
+    keepInSight(root);
+  }
+
+  function ask(fields, use = receive) {
+    if (!reply?.proof) wait(() => send(question.url, fields), use);
   }
 
   function onMove({ type, x, y }) {
@@ -174,18 +176,17 @@ function startSolving(root) {
   );
   parts.help.addEventListener("click", () => ask({ action: nudge ? "give-up" : "nudge" }));
   parts.again.addEventListener("click", () => show(null));
-  parts.next.addEventListener("click", () => {
-    if (!reply.next) return location.assign(reply.nextUrl);
-    pose(reply.next);
-    keepInSight();
-  });
+  parts.next.addEventListener("click", () => wait(() => following(reply), pose));
+  // To the server this is giving up: the puzzle is not rated, and is not chosen again.
+  parts.skip?.addEventListener("click", () => ask({ action: "give-up" }, ({ next }) => pose(next)));
+  ignoreSecondPress(root, parts);
   parts.board.addEventListener("pointerup", (event) => {
     lastPress = event;
   });
-  root.addEventListener("keydown", (event) => {
-    const { help, mode, next } = parts;
+  listenForKeys(root, (event) => {
+    const { help, mode, next, skip } = parts;
     // Held down, it would go from a nudge to the answer and on to the next puzzle.
-    if (event.repeat && [help, next].includes(event.target) && event.key === "Enter") {
+    if (event.repeat && [help, next, skip].includes(event.target) && event.key === "Enter") {
       event.preventDefault();
     }
     const buttons = { hint: help, mode, restart: next, "restart-twice": next };
@@ -196,7 +197,7 @@ function startSolving(root) {
   });
   pose(question);
   // A screen further down the page has something to be read before it.
-  if (root.getBoundingClientRect().top < innerHeight / 2) keepInSight();
+  if (root.getBoundingClientRect().top < innerHeight / 2) keepInSight(root);
 }
 
 for (const root of document.querySelectorAll("[data-solving]")) startSolving(root);

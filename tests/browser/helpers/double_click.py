@@ -37,6 +37,16 @@ def double_click(page, point, *, between, touch=False, gap=GAP_SECONDS):
     session.detach()
 
 
+def double_enter(page, *, between):
+    session = page.context.new_cdp_session(page)
+    began = time.time()
+    for timestamp, then in ((began, between), (began + GAP_SECONDS, session.detach)):
+        key = {"key": "Enter", "windowsVirtualKeyCode": 13, "timestamp": timestamp}
+        session.send("Input.dispatchKeyEvent", {"type": "keyDown", "text": "\r", **key})
+        session.send("Input.dispatchKeyEvent", {"type": "keyUp", **key})
+        then()
+
+
 def wait_out_double_click(page):
     """Call before a press near the last one, which a fast machine would make a second half."""
     page.wait_for_timeout(SEPARATE_CLICK_MS)

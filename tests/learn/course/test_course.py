@@ -3,6 +3,7 @@ from hashlib import sha256
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from accounts import exports, services
 from accounts.models import Player
@@ -172,7 +173,11 @@ def test_the_course_goes_on_from_the_furthest_lesson(client):
     take(client, "known-mines", 2)
     assert upcoming(client) == LESSONS["one-one"].title
     assert take(client, "known-mines", 1)["solved"] == 1
-    assert "1 of 15 lessons done" in text(client.get("/learn/"))
+    assert "Done" in text(client.get("/learn/known-mines/boards/"))
+    assert "Done" not in text(client.get("/learn/one-one/boards/"))
+    course = client.get("/learn/")
+    assert "1 of 15 lessons done" in text(course)
+    assert f'href="{reverse("account_signup")}?next=/learn/"' in course.text
 
 
 def test_the_best_of_guest_and_account_is_kept_exported_and_deleted(client):
