@@ -54,6 +54,7 @@ def test_a_hint_and_a_loss_are_stepped_through_on_a_phone_with_nothing_covered(n
     # The game's left 2 is the upper one on this board.
     words = expect_step(page, 3)
     expect(words).to_contain_text("The upper 2 allows only one mine in the shaded cells")
+    expect(words).to_contain_text("Lit: the 2 at row 2, column 14, which needs 1 more mine;")
     expect(words).to_contain_text("Crossed: row 4, column 13.")
     expect(cell(page, 1, 2)).to_have_accessible_name("2, lit, needs 1 more mine, row 2, column 14")
     expect(cell(page, 0, 2)).to_have_attribute("data-step", "earlier")

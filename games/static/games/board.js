@@ -226,6 +226,7 @@ export function createBoard(element, config) {
     const resized = state.width !== field?.width || state.height !== field?.height;
     const wasClosed = resized || !field.cells.some(isOpen);
     field = new Field(state);
+    viewport.field = field;
     notes.highlight(field, null);
     notes.setOdds(field, null);
     if (resized) {
