@@ -12,8 +12,9 @@ from tests.browser.helpers.table import (
     view_of,
     win_by_clicking,
 )
-from tests.games.support import winning_cells
+from tests.games.support import playing, winning_cells
 from tests.support.waiting import wait_until
+from tests.tournaments.support import enter, make_tournament
 
 
 def test_a_late_spectator_sees_the_current_board_and_cannot_move(new_page):
@@ -73,3 +74,18 @@ def test_a_player_copies_the_link_that_watches_their_game(new_page):
     expect(offer).to_be_hidden()
     player.context.set_offline(False)
     expect(offer).to_be_visible()
+
+
+def test_a_spectator_of_a_tournament_sees_the_time_that_counts(new_page, site):
+    page = new_page()
+    cup = make_tournament()
+    [ada] = enter(cup, "ada")
+    with playing(site, ada) as adas:
+        adas.start(mode="best-times", tournament=cup.code, level="easy", x=4, y=4)
+        adas.move("pause")
+        page.goto(f"/watch/{adas.stored.pk}/")
+        expect(part(page, "veilTitle")).to_have_text("Paused")
+        expect(part(page, "clock")).not_to_have_text(part(page, "clock").inner_text())
+        adas.win()
+        expect(part(page, "text")).to_contain_text("with stops")
+        expect(part(page, "clock")).to_have_text(f"0:{adas.stored.ranked_ms // 1000:02}")
