@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import prod
+from typing import NamedTuple
+
+from django.urls import reverse
 
 from games.engine import Cell, Game, Proof
 from games.engine.hints import IN_THE_ENCLOSURE, percent
@@ -39,6 +42,11 @@ _UNPROVEN = "Nothing could be proven."
 _ENCLOSED = "Safe cells were waiting, but none of them could ever have settled this."
 
 
+class LessonLink(NamedTuple):
+    name: str
+    url: str
+
+
 @dataclass(frozen=True)
 class Moment:
     """Something to say about the field just before entry `number`."""
@@ -50,10 +58,7 @@ class Moment:
     highlight: dict[str, list[Cell]] = field(default_factory=dict)
     odds: list[tuple[int, int, float]] = field(default_factory=list)
     proof: Proof | None = None
-
-    @property
-    def lesson_url(self) -> str | None:
-        return lesson_url(self.proof.technique) if self.proof else None
+    lesson: LessonLink | None = None
 
     @property
     def title(self) -> str:
@@ -99,6 +104,18 @@ def _teach(lesson: Lesson, before: Game) -> tuple[Proof, dict[str, list[Cell]]]:
     return proof, cells
 
 
+def _lesson_on(proof: Proof) -> LessonLink:
+    return LessonLink(proof.technique.label, lesson_url(proof.technique))
+
+
+def _lesson_on_guessing(*, had_best_odds: bool, enclosed: bool) -> LessonLink | None:
+    if not had_best_odds:
+        return LessonLink("Choosing a guess", reverse("learn:lesson", args=["guessing"]))
+    if enclosed:
+        return LessonLink("50/50", reverse("learn:lesson", args=["fifty-fifty"]))
+    return None
+
+
 def guess_moment(step: Step, before: Game, decision: Decision, lesson: Lesson | None) -> Moment:
     if decision.topic is Topic.UNKNOWN:
         text = "The solver could not search this position in full, so the move is not judged."
@@ -116,33 +133,39 @@ def guess_moment(step: Step, before: Game, decision: Decision, lesson: Lesson | 
     if decision.topic is Topic.FORCED:
         best = percent(first.best_risk or 0)
         why, where = (_ENCLOSED, IN_THE_ENCLOSURE) if decision.enclosed else (_UNPROVEN, "")
-        if best == percent(decision.risk):
+        if had_best_odds := best == percent(decision.risk):
             offer, brief = f"No cell{where} had clearly better odds.", f"{brief}, the best on offer"
         else:
             offer, brief = f"The safest cell{where} had a risk of {best}.", f"{brief}; best {best}"
-        return Moment(Topic.FORCED, step, brief, f"{why} {text} {offer}", {}, odds)
+        link = _lesson_on_guessing(had_best_odds=had_best_odds, enclosed=decision.enclosed)
+        return Moment(Topic.FORCED, step, brief, f"{why} {text} {offer}", odds=odds, lesson=link)
     text += " No guess was needed."
     if not lesson:
         return Moment(Topic.NEEDLESS, step, brief, text, odds=odds)
     proof, highlight = _teach(lesson, before)
     brief += f"; missed {_named(proof.pattern)}" if proof.pattern else ""
-    return Moment(Topic.NEEDLESS, step, brief, text, highlight, odds, proof)
+    return Moment(Topic.NEEDLESS, step, brief, text, highlight, odds, proof, _lesson_on(proof))
 
 
 def _named(pattern: str) -> str:
     return f"a {pattern}" if pattern[0].isdigit() else f"the {pattern}"
 
 
-def hesitation_moment(step: Step, before: Game, wait: Hesitation, lesson: Lesson | None) -> Moment:
+def hesitation_moment(
+    step: Step, before: Game, wait: Hesitation, lesson: Lesson | None, *, enclosed: bool
+) -> Moment:
     length = f"{wait.ms / 1000:.1f} s"
     lead = f"The field stood like this for {length}."
     if lesson:
         proof, highlight = _teach(lesson, before)
         waiting = f"{_named(proof.pattern) if proof.pattern else 'a safe cell'} was waiting"
         brief, text = f"{length}; {waiting}", f"{lead} {waiting.capitalize()}."
-        return Moment(Topic.HESITATION, step, brief, text, highlight, proof=proof)
+        return Moment(Topic.HESITATION, step, brief, text, highlight, [], proof, _lesson_on(proof))
+    if enclosed:
+        text = f"{lead} Safe cells waited elsewhere, but this part would always take a guess."
+        return Moment(Topic.HESITATION, step, f"{length}; nothing to find here", text)
     if wait.forced:
-        text = f"{lead} There was nothing to find: it would take a guess, sooner or later."
+        text = f"{lead} There was nothing to find: it would take a guess."
         return Moment(Topic.HESITATION, step, f"{length}; nothing to find", text)
     return Moment(Topic.HESITATION, step, length, lead)
 

@@ -106,7 +106,8 @@ class Script:
             return
         before, lesson = self._before.field, self._review.lessons.get(step.number)
         if wait := self._waits.get(step.number):
-            yield Topic.HESITATION, partial(moments.hesitation_moment, step, before, wait, lesson)
+            waited = partial(moments.hesitation_moment, step, before, wait, lesson)
+            yield Topic.HESITATION, partial(waited, enclosed=step.number in self._review.enclosed)
         if decision := self._decisions.get(step.number):
             guess = partial(moments.guess_moment, step, before, decision, lesson)
             yield decision.topic, guess if decision.guesses else None

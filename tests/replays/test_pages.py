@@ -41,7 +41,7 @@ def test_anyone_may_study_a_finished_public_game(ada):
     game = eventful_loss(ada)
     assert statuses(None, game, READ_ROUTES) == {200}
     response = client_of(None).get(game.get_absolute_url())
-    assert "a 1-2 was waiting" in response.text
+    assert 'a <span class="review-pattern">1-2</span> was waiting' in response.text
     assert "no-store" in response["Cache-Control"]
 
 

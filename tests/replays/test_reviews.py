@@ -119,13 +119,16 @@ def test_a_forced_guess_is_set_against_the_best_odds_on_offer():
     script = script_of(end(game, [Entry(Kind.OPEN, 1, 0, 500)]))
     (moment,) = script.moments
     assert (moment.title, moment.brief) == ("Forced guess", "33% risk, fatal; best 10%")
+    assert moment.lesson.url == "/learn/guessing/"
     assert script.headline.startswith("Lost on a forced guess")
 
 
 def test_a_dead_fifty_fifty_is_sound_play_and_the_review_says_why():
     script = script_of(store(make_player("ada"), *dead_fifty_fifty((Kind.OPEN, 0, 0, 9000))))
     wait, guess = script.moments[-2:]
-    assert wait.brief == "9.0 s; nothing to find"
+    assert wait.brief == "9.0 s; nothing to find here"
+    assert "Safe cells waited elsewhere" in wait.text
+    assert guess.lesson.url == "/learn/fifty-fifty/"
     assert (guess.title, guess.brief) == ("Forced guess", "50% risk, fatal, the best on offer")
     assert guess.text.startswith("Safe cells were waiting, but none of them could ever have")
     assert script.headline == "Lost on a forced guess: no safe move could ever have settled it."

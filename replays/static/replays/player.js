@@ -149,7 +149,9 @@ function createPlayer(root) {
     parts.text.textContent = moment?.text ?? remarkOn(position);
     board.setCursor(pointedSeat, null);
     pointedSeat = move?.seat ?? 0;
-    board.setCursor(pointedSeat, move?.cell, name ?? (moment ? "Next" : ""));
+    // A guess's cell shows its risk, and a label would lie over a number that explains it.
+    const label = name ?? (moment ? "Next" : "");
+    board.setCursor(pointedSeat, move?.cell, moment?.odds.length > 0 ? "" : label);
     const focus = moment?.highlight.safe?.[0] ?? move?.cell;
     if (focus) board.reveal(...focus);
     proofs.show(moment, { still: !chosen });
