@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games.engine import Board, Game
+from learn.engine.position import Puzzle
 from learn.mistakes.schedule import TURNS, puzzle_of
 from tests.learn.mistakes.support import (
     PAGE,
@@ -114,3 +116,12 @@ def test_a_new_one_opens_as_played_even_if_the_clock_has_stepped_back(client, ad
     ada.mistakes.update(due_at=timezone.now() + timedelta(minutes=1))
     question = client.get(mistake.get_absolute_url()).context["question"]
     assert question["view"] == puzzle_of(mistake, 0).view
+
+
+def test_a_whole_hard_board_gets_the_width_of_the_page(ada, client):
+    mistake = one_mistake(client, ada)
+    assert "long-mistake" not in client.get(mistake.get_absolute_url()).text
+    game = Game(Board.from_text("\n".join([".*".ljust(30, "."), *["." * 30] * 15])))
+    game.open(29, 15)
+    ada.mistakes.update(packed=Puzzle(game.board, game.view()).pack())
+    assert 'class="long-mistake"' in client.get(mistake.get_absolute_url()).text
