@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.utils import timezone
 
 from core.db.connections import UNAVAILABLE
@@ -12,6 +13,7 @@ from tournaments import lifecycle
 from tournaments.models import Tournament
 from tournaments.organising import services as organising
 from tournaments.series import services as series
+from tournaments.series.site_zone import follow_site_zone
 
 logger = logging.getLogger(__name__)
 
@@ -36,10 +38,13 @@ def advance_tournaments() -> None:
 
 @periodic("tournaments.continue_series", seconds=10)
 def continue_series() -> None:
-    series.default_series()
+    default = series.default_series()
     for series_id in list(series.wanting_attention().values_list("pk", flat=True)):
         with _by_itself(f"continue series {series_id}"):
             series.keep_going(series_id)
+    if not default.stopped and default.site_zone != settings.TIME_ZONE:
+        with _by_itself("move the site's series to its time zone"):
+            follow_site_zone(default.pk)
 
 
 @periodic("tournaments.purge", seconds=24 * 3600)

@@ -66,6 +66,8 @@ class Series(models.Model):
     minutes = models.PositiveIntegerField()
     stopped = models.BooleanField(default=False)
     is_default = models.BooleanField("the site's own", default=False)
+    # For the site's own: the site's time zone when a job last looked.
+    site_zone = models.CharField(max_length=64, default="", db_default="")
 
     class Meta:
         default_permissions = ()

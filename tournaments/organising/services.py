@@ -152,7 +152,7 @@ def edit(*, tournament: Tournament, plan: Plan, name_seen: str, by: Player) -> T
     _check_ends_before_next(tournament)
     prompts.redraw(tournament.pk)
     if moved and tournament.state is State.UPCOMING:  # Otherwise they hear that it has started.
-        transaction.on_commit(lambda: _tell_of_new_start(tournament), robust=True)
+        transaction.on_commit(lambda: tell_of_new_start(tournament), robust=True)
     return tournament
 
 
@@ -175,7 +175,7 @@ def _check_ends_before_next(tournament: Tournament) -> None:
         raise Refusal("overlaps", f"The series goes on at {start}. End this one sooner.")
 
 
-def _tell_of_new_start(tournament: Tournament) -> None:
+def tell_of_new_start(tournament: Tournament) -> None:
     start = in_words(tournament.starts_at, ZoneInfo(tournament.time_zone))
     text = f"“{tournament}” has moved. It now starts at {start}."
     listed = listed_entrants().filter(tournament=tournament)

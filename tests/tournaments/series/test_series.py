@@ -197,6 +197,50 @@ def test_a_site_has_a_weekly_tournament_until_it_is_switched_off(settings, run_a
     assert starts(series) == both
 
 
+@pytest.mark.parametrize(
+    ("zone", "entered", "expected"),
+    [
+        ("Asia/Tokyo", False, ["02-28 15:00", "03-07 15:00", "03-14 15:00"]),
+        ("Asia/Tokyo", True, ["03-01 00:00", "03-08 00:00", "03-14 15:00"]),
+        ("America/Lima", True, ["03-01 00:00", "03-08 05:00", "03-15 05:00"]),
+    ],
+)
+def test_the_weekly_tournament_follows_the_sites_time_zone_without_moving_one_in_play(
+    zone, entered, expected, settings, run_at
+):
+    run_at("2027-03-03 12:00")
+    series = Series.objects.get()
+    if entered:
+        enter(series.tournaments.earliest("pk"), "Grace")
+    settings.TIME_ZONE = zone
+    run_at("2027-03-03 12:01", "2027-03-09 12:00")
+    assert starts(series) == expected
+    assert series.tournaments.latest("pk").time_zone == zone
+
+
+def test_the_weekly_tournament_stays_in_a_zone_that_the_staff_chose(settings, run_at):
+    run_at("2027-03-03 12:00")
+    upcoming = Tournament.objects.latest("pk")
+    Tournament.objects.filter(pk=upcoming.pk).update(time_zone="Atlantic/Reykjavik")
+    settings.TIME_ZONE = "America/Lima"
+    run_at("2027-03-03 12:01", "2027-03-09 12:00")
+    assert starts(Series.objects.get())[1:] == ["03-08 00:00", "03-15 00:00"]
+
+
+def test_an_upgraded_sites_weekly_tournament_catches_up_and_tells_its_entrants(
+    settings, run_at, notices, django_capture_on_commit_callbacks
+):
+    run_at("2027-03-03 12:00")
+    Series.objects.update(site_zone="")
+    [grace] = enter(Tournament.objects.latest("pk"), "Grace")
+    settings.TIME_ZONE = "America/Lima"
+    with django_capture_on_commit_callbacks(execute=True):
+        run_at("2027-03-03 12:01", "2027-03-03 12:02")
+    [(told, text)] = notices
+    assert told == grace.pk
+    assert text.startswith("“Weekly tournament” has moved. It now starts at 00:00")
+
+
 def test_off_before_the_first_run_stays_off():
     assert services.set_default(on=False)
     jobs.continue_series()
