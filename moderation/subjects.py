@@ -1,6 +1,10 @@
 """The things that a case or an audit record can be about, described in one way."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from django.utils.timesince import timesince
 
 from accounts.models import Player, User
 from games.models import DailyBoard, Game
@@ -37,6 +41,10 @@ def seconds(ms: int | None) -> str:
     if ms is None:
         return "–"
     return f"{ms / 1000:,.3f} s" if ms < HOUR_MS else clock(ms)
+
+
+def waited(since: datetime) -> str:
+    return "under a minute" if timezone.now() - since < timedelta(minutes=1) else timesince(since)
 
 
 def is_result(game: Game) -> bool:

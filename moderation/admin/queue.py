@@ -8,7 +8,6 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr, pluralize
-from django.utils.timesince import timesince
 
 from accounts.models import User
 from accounts.names.lookalikes import name_key
@@ -27,6 +26,7 @@ from moderation.admin.lists import (
     players_named,
 )
 from moderation.models import Act, AuditRecord, Case, Report, Topic
+from moderation.subjects import waited
 
 
 def _about(term: str) -> Q:
@@ -81,7 +81,7 @@ class CaseAdmin(ModerationAdmin):
         return " · ".join(cause for cause, applies in causes.items() if applies)
 
     def waiting(self, case: Case) -> str:
-        return timesince(case.opened_at)
+        return waited(case.opened_at)
 
 
 @admin.register(AuditRecord)

@@ -19,6 +19,7 @@ register = template.Library()
 TONES: dict[str, str] = {Standing.COUNTED: "success", Standing.HELD: "warning"}
 
 register.filter("seconds", subjects.seconds)
+register.filter("waited", subjects.waited)
 register.filter("game_kind", subjects.game_kind)
 register.simple_tag(default_is_on, name="weekly_tournament_is_on")
 

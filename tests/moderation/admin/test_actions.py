@@ -244,5 +244,9 @@ def test_the_queue_has_holds_reports_and_appeals_with_the_oldest_first(
     page = moderator_client.get(admin_url(Case, "changelist")).text
     assert "Fair-play hold · 1 report" in page
     assert ">Appeal<" in page
-    assert "3 cases waiting" in moderator_client.get("/admin/").text
+    assert page.count(">under a minute<") == 3
+    Case.objects.filter(game=None).update(opened_at=timezone.now() - timedelta(hours=2))
+    overview = moderator_client.get("/admin/").text
+    assert "3 cases waiting" in overview
+    assert "the oldest for 2\xa0hours." in overview
     assert Game.objects.get(pk=held.pk).standing == Standing.HELD
