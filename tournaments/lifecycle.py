@@ -14,9 +14,7 @@ from tournaments import boards, prompts
 from tournaments.models import Tournament
 from tournaments.modes import slot_of
 from tournaments.notices import announce
-from tournaments.standings import (
-    awaits_checks,
-)
+from tournaments.standings import awaits_checks
 
 LAID_AHEAD = timedelta(minutes=5)
 # A winning move is timed when it arrives, and may still be waiting for its turn to be stored.

@@ -41,7 +41,7 @@ ROW_COLUMNS = (
 @dataclass(frozen=True)
 class Standings:
     rows: list[Row]
-    """Those with a score in order, and then the others as they joined."""
+    """As `in_order` gives them."""
     own: dict[int, Row]
     """By player, for those who were asked for, wherever they stand. They have no `parts`."""
     placed: int
@@ -63,8 +63,9 @@ def has_places(tournament: Tournament) -> bool:
 
 
 def in_order(tournament: Tournament) -> QuerySet[Entrant]:
-    """Entrants without a score come last, as they joined."""
-    return listed_entrants().filter(tournament=tournament).order_by(*ORDER)
+    """Entrants without a score come last, as they joined. With no places, all go by that."""
+    order = ORDER if has_places(tournament) else ("pk",)
+    return listed_entrants().filter(tournament=tournament).order_by(*order)
 
 
 def row_at(tournament: Tournament, index: int, values: Sequence[Any], parts: list[Part]) -> Row:

@@ -17,7 +17,7 @@ from stats.view_helpers import account_of, options_of, page
 from tournaments import entering
 from tournaments.access import entrant_of, may_organise
 from tournaments.live.feeds import ROWS_ON_THE_PAGE
-from tournaments.models import Entrant, Tournament
+from tournaments.models import CODES, Entrant, Tournament
 from tournaments.page.configs import page_config, table_config
 from tournaments.page.progress import Progress, progress_of
 from tournaments.standings import read_standings
@@ -43,9 +43,31 @@ def _next_in_series(found: Tournament) -> Tournament | None:
     return still_open.order_by("starts_at").first()
 
 
+def _for_former_member(request: HttpRequest, entrant: Entrant) -> HttpResponse:
+    """Their notices and their calendar still lead here. They learn only what a notice tells."""
+    limit_pages(request)
+    standings = read_standings(entrant.tournament, limit=0, own=[entrant.player_id])
+    row = standings.own.get(entrant.player_id)
+    context = {
+        "tournament": entrant.tournament,
+        "removed": entrant.removed,
+        "place": row and row.place,
+        "placed": standings.placed,
+    }
+    return render(request, "tournaments/page/former_member.html", context)
+
+
 @page
 def tournament(request: HttpRequest, code: str) -> HttpResponse:
-    found, viewer = tournament_for(request, code), account_of(request)
+    viewer = account_of(request)
+    try:
+        found = tournament_for(request, code)
+    except Refusal as refusal:
+        if refusal.code == "forbidden" and viewer:
+            entries = viewer.tournament_entries.filter(tournament__code=CODES.read(code))
+            if former := entries.select_related("tournament").first():
+                return _for_former_member(request, former)
+        raise
     limit_pages(request)
     entrant, progress = _entry(viewer, found)
     standings = read_standings(found, limit=ROWS_ON_THE_PAGE, own=[viewer.pk] if viewer else [])

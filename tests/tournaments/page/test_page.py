@@ -12,6 +12,7 @@ from django.utils.html import strip_tags
 
 from games.models import Game
 from games.services import abandon
+from stats.groups.services import leave_group
 from stats.services import set_standing
 from tests.games.support import lose, make_player, win
 from tests.moderation.support import make_moderator
@@ -238,6 +239,23 @@ def test_a_guest_is_told_before_signing_in_that_a_groups_tournament_needs_its_in
         assert cup.name not in page
         assert group.name not in page
     assert "messages" not in Client().get(route("score", cup)).cookies
+
+
+def test_someone_who_has_left_the_group_is_told_their_place_and_nobody_elses():
+    grace, ada, alan = (make_player(name) for name in ("Grace", "Ada", "Alan"))
+    group = make_group(grace, ada, alan)
+    cup = make_tournament(audience="group", group=group)
+    win_in(cup, grace, 10_000)
+    win_in(cup, ada, 20_000)
+    for leaver in (ada, alan):
+        leave_group(group=group, player=leaver)
+    close(cup)
+    page = words(fetch(ada, ada.notices.get().link))
+    assert "You are no longer in this tournament’s group" in page
+    assert "you are 2nd of 2" in page
+    assert "Grace" not in page
+    assert browser_of(ada).get(route("results", cup)).status_code == 403
+    assert browser_of(alan).get(cup.get_absolute_url()).status_code == 403
 
 
 def test_a_finished_tournament_leads_to_the_one_of_its_series_that_is_running():

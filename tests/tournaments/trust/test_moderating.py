@@ -191,6 +191,21 @@ def test_an_entrant_judges_no_rival_unless_they_are_an_administrator(format, mon
     assert acts() == ["disqualify", "disqualify", "void-event"]
 
 
+def test_a_void_tournament_lists_its_entrants_as_they_joined(moderator_client):
+    cup = make_tournament()
+    ada, bob = enter(cup, "Ada", "Bob")
+    win_in(cup, ada, 20_000)
+    win_in(cup, bob, 10_000)
+
+    def order():
+        lines = moderator_client.get(f"{cup.get_absolute_url()}results/").context["lines"]
+        return [line.name for line in lines]
+
+    assert order() == ["Bob", "Ada"]
+    act(moderator_client, "void", cup, reason="Rigged.")
+    assert order() == ["Ada", "Bob"]
+
+
 def test_only_a_moderator_voids_and_neither_their_own_nor_a_cancelled_one(mona, moderator_client):
     staff = User.objects.create(username="Stan", is_staff=True)
     own, cancelled = make_tournament(organiser=mona.player), make_tournament(cancelled=True)
