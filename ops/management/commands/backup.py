@@ -18,13 +18,13 @@ class Command(BaseCommand):
         parser.add_argument(
             "path",
             nargs="?",
-            type=Path,
-            default=Path(),
+            default=".",
             help="a new file, or a directory for a dated one (default: the current directory)",
         )
 
-    def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        if path.is_dir():
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["path"])
+        if path.is_dir() or str(options["path"]).endswith("/"):
             path /= f"beaconfield-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
         if path.exists():
             raise CommandError(f"{path} already exists: choose another name.")

@@ -135,6 +135,7 @@ def test_a_site_moves_between_every_kind_of_database_unchanged(
 def test_a_refused_or_failed_restore_changes_nothing(source, tmp_path):
     source.output("backup", backup := tmp_path / "site.zip")
     assert "already exists" in source.refusal("backup", backup)
+    assert "No such file or directory" in source.refusal("backup", f"{tmp_path}/missing/")
     games.make_player("Later")
     before = source.python(DESCRIBE)
 
