@@ -69,7 +69,7 @@ def clear_result(*, game: Game, by: User, reason: str) -> None:
     """Let a held or reported result stand."""
     game, subject = _lock_result(game, by)
     if game.standing == Standing.DISQUALIFIED:
-        raise ValidationError("It is disqualified. Restore it, or uphold the decision.")
+        raise ValidationError("It is disqualified. To let it rank again, restore it.")
     was_held = stats.set_standing(game=game, standing=Standing.COUNTED)
     if not (_decide(Act.CLEAR, subject, by=by, reason=reason) or was_held):
         raise ValidationError("It is neither held nor reported.")

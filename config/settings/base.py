@@ -109,6 +109,7 @@ SEND_AHEAD = environment.choice("BEACONFIELD_SEND_AHEAD", "on", "off") == "on"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
+FORMAT_MODULE_PATH = "config.formats"
 USE_TZ = True
 TIME_ZONE = environment.parsed(
     "BEACONFIELD_TIME_ZONE",

@@ -140,7 +140,8 @@ EXPORT = _on_account(
     label="Export their data",
     effect=(
         "You get a ZIP with the JSON and the CSV that the player could download. It leaves out the "
-        "boards and moves of running games, and of a Daily that is still a secret from you."
+        "boards and moves of games that are running or still a secret from you, and the "
+        "positions in their My mistakes."
     ),
     service=_export,
     responds=True,
@@ -150,8 +151,9 @@ DELETE = _on_account(
     act=Act.DELETE,
     label="Delete the account",
     effect=(
-        "The account and all its games are removed at once, and cannot be brought back. Each group "
-        "that it owns passes to the member of longest standing. The audit log keeps the name."
+        "The account, its games and its lessons are removed at once, and cannot be brought back. "
+        "Each group that it owns passes to the member of longest standing. The audit log keeps "
+        "the name."
     ),
     service=_delete,
     responds=True,

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 
-from accounts.models import User
+from accounts.models import Player, User
 from accounts.redirects import is_on_this_site
 from core.private_apis.django_admin import ACTION_CHECKBOX_NAME, unquote
 from moderation import cases, permissions
@@ -28,6 +28,15 @@ def _title(target: Model) -> str:
     return (
         f"{subject.player}’s {subject.title}" if subject.game and subject.player else subject.title
     )
+
+
+def _why_not_theirs(by: User, player: Player | None) -> str | None:
+    """Every action would be refused, so the page says so before a reason is written."""
+    try:
+        permissions.check_may_judge(by, player)
+    except ValidationError as error:
+        return error.messages[0]
+    return None
 
 
 class ModerationAdmin(ReadOnlyList):
@@ -69,8 +78,10 @@ class ModerationAdmin(ReadOnlyList):
         managing = [each for each in offers if each[0].permission == permissions.ADMINISTER]
         managing = managing if isinstance(row, User) else []
         offers = [each for each in offers if each not in managing]
+        details = detail_context(request, row)
         context = {
-            **detail_context(request, row),
+            **details,
+            "not_theirs": _why_not_theirs(cast(User, request.user), details["subject"].player),
             "row": row,
             "opts": self.opts,
             "list_url": self._url("changelist"),

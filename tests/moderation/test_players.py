@@ -122,7 +122,7 @@ def test_a_player_can_appeal_once_and_hears_the_outcome(moderator_client, held, 
     assert "Say why" in client.post(url, {"text": " "}).text
     client.post(url, {"text": "I had coffee."})
     assert Case.objects.get().is_open
-    assert "Restore it, or uphold" in act(moderator_client, "clear", held.case).text
+    assert "To let it rank again, restore it" in act(moderator_client, "clear", held.case).text
     act(moderator_client, "uphold", held.case, reason="Not that much coffee.")
     assert "stays disqualified. Reason: Not that much coffee." in client.get("/").text
     assert "used your one appeal" in client.post(url, {"text": "Please"}, follow=True).text

@@ -245,6 +245,10 @@ def test_the_queue_has_holds_reports_and_appeals_with_the_oldest_first(
     assert "Fair-play hold · 1 report" in page
     assert ">Appeal<" in page
     assert page.count(">under a minute<") == 3
+    assert "Show all" not in page
+    assert "Show all" in moderator_client.get(admin_url(Case, "changelist"), {"q": "ada"}).text
+    log = moderator_client.get(admin_url(AuditRecord, "changelist")).text
+    assert f"{AuditRecord.objects.latest('at').at:%b %Y, %H:%M}<" in log
     Case.objects.filter(game=None).update(opened_at=timezone.now() - timedelta(hours=2))
     overview = moderator_client.get("/admin/").text
     assert "3 cases waiting" in overview

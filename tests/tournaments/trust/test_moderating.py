@@ -211,6 +211,9 @@ def test_only_a_moderator_voids_and_neither_their_own_nor_a_cancelled_one(mona, 
     own, cancelled = make_tournament(organiser=mona.player), make_tournament(cancelled=True)
     assert act(client_of(staff), "void", own).status_code == 403
     assert "your own case" in act(moderator_client, "void", own).text
+    own_page, other_page = (moderator_client.get(admin_url(each)).text for each in (own, cancelled))
+    assert ("your own case" in own_page, "Rename" in own_page) == (True, False)
+    assert ("your own case" in other_page, "Rename" in other_page) == (False, True)
     assert "was cancelled" in act(moderator_client, "void", cancelled).text
     assert acts() == []
 
