@@ -148,7 +148,7 @@ def respond(puzzle: Puzzle, ask: Ask) -> Result:
     """Judge an answer, give a nudge, or give the answer away."""
     found = pools.reviews.run_blocking(judge, puzzle, ask.cell)
     if not isinstance(found, Proof):
-        text = "Not proven. The mines shown fit every number, and one is on your cell."
+        text = "Not safe to open. The mines shown fit every number, and one is on your cell."
         return _result(Verdict.WRONG, text, cell=ask.cell, layout=sorted(found))
     if ask.action is Action.NUDGE:
         return _result(Verdict.NUDGED, _nudge(found), numbers=sorted(found.numbers))

@@ -156,7 +156,7 @@ def _judge_clicks(board: LessonBoard, moves: list[Move] | None) -> Outcome:
     game = explaining.game_of(board.puzzle)
     if moves is None:
         found = pools.reviews.run_blocking(explaining.fewest_clicks, board.puzzle)
-        message = _played(game, f"Here is a way in {board.par}.", Verdict.GIVEN, **shown(found))
+        message = _played(game, "Here is a way to make par.", Verdict.GIVEN, **shown(found))
         return Outcome(message, missed=True, over=True)
     clicks = sum(bool(move.play(game)) for move in moves)
     if game.status is Status.PLAYING:

@@ -13,10 +13,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
-from accounts.visitors import ensure_player, player_of, visitor_of
+from accounts.visitors import player_of, visitor_of
+from core.addresses import client_address
 from core.broadcast import Message
 from core.ratelimits import allow
 from core.refusals import Refusal, uuid_field
+from games.admission import admit_player
 from games.models import Game
 from learn import solving
 from learn.mistakes import schedule, wording
@@ -133,10 +135,12 @@ def mistake(request: HttpRequest, mistake_id: UUID) -> HttpResponse:
 def reply(request: HttpRequest, mistake_id: UUID, showing: int) -> Message:
     found = _own(request, mistake_id)
     if found is None or showing > schedule.current_showing(found):
-        raise Refusal("not_found", "This puzzle is not among your mistakes any more.")
+        gone = "This puzzle is not among your mistakes any more, or you have been signed out."
+        raise Refusal("not_found", gone)
     puzzle = schedule.puzzle_of(found, showing)
     result = solving.respond(puzzle, solving.read_ask(request, puzzle))
-    player = ensure_player(visitor_of(request))  # Training keeps a guest from being purged.
+    # Training keeps a guest from being purged.
+    player = admit_player(visitor_of(request), client_address(request))
     found = schedule.record(mistake=found, showing=showing, verdict=result.verdict)
     has_next = schedule.due_mistakes(player).exists()
     return {

@@ -54,5 +54,5 @@ def outcome(attempt: PuzzleAttempt, rating: PuzzleRating | None) -> Message:
     if change is None:
         note = _WHY_UNRATED[Verdict(attempt.first_verdict)]
     else:
-        note = f"Your rating:\N{NO-BREAK SPACE}{change:+}.".replace("-", "−")
+        note = f"Rating change:\N{NO-BREAK SPACE}{change:+}.".replace("-", "−")
     return {"note": note, "rating": {**standing(rating), "change": change}}

@@ -116,7 +116,7 @@ def first_chord(puzzle: Puzzle) -> Explanation:
         steps.append(ProofStep(frozenset([cell]), grid.cells(mine), _NONE, text))
     cell = grid.cell_at[number]
     text = (
-        f"The lit {puzzle.board.number(*cell)} has all its beacons. Click or tap it to open the"
+        f"The lit {puzzle.board.number(*cell)} has all its beacons. A click or tap on it opens the"
         " circled cells."
     )
     return Explanation((*steps, ProofStep(frozenset([cell]), _NONE, grid.cells(cells), text)))

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts import exports, services
 from accounts.models import Player
+from learn import solving
 from learn.models import ExaminedGame, Mistake
 from tests.games.support import make_player
 from tests.learn.mistakes.support import PAGE, blunder, examine, one_mistake, open_mistake, shown
@@ -65,3 +66,15 @@ def test_the_export_has_positions_for_the_player_alone_and_deletion_leaves_nothi
     services.delete_account(user=ada.user)
     assert not Mistake.objects.exists()
     assert not ExaminedGame.objects.exists()
+
+
+def test_an_account_that_is_deleted_during_an_answer_is_told_so(client, ada, monkeypatch):
+    url, respond = one_mistake(client, ada).get_absolute_url(), solving.respond
+
+    def delete_and_respond(*arguments):
+        services.delete_account(user=ada.user)
+        return respond(*arguments)
+
+    monkeypatch.setattr(solving, "respond", delete_and_respond)
+    reply = client.post(f"{url}0/", {"action": "give-up"}).json()
+    assert reply["error"]["message"] == "This account is gone."
