@@ -224,7 +224,7 @@ large_boards = Pool(
 reviews = Pool(
     "reviews",
     _solvers("reviews", count=2, niceness=15),
-    most_waiting=50,
+    most_waiting=150,  # Several classes at one lesson. Each holds one of the pages' threads.
     wait_seconds=30,
     run_seconds=50,
 )

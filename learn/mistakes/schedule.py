@@ -15,6 +15,10 @@ from learn.solving import Verdict
 WAITS = tuple(timedelta(days=days) for days in (1, 3, 14, 28))
 # As played first. None is a mere half turn from the last, which is easy to see through.
 TURNS = (0, 5, 2, 7, 4, 1, 6, 3)
+# A position that could not be cropped may be a whole Hard board, which needs the page's width.
+WIDEST_IN_A_COLUMN = 16
+# On end, it would be taller than the window.
+LONG_BOARDS_TURNS = (0, 4, 2, 6)
 # Those that have come back go first, and then the newest game's.
 DUE_ORDER = ("-stage", "-added_at", "number")
 
@@ -45,7 +49,8 @@ def puzzle_of(mistake: Mistake, showing: int) -> Puzzle:
     """Turn it for that showing. A symmetrical position skips the turns that would look the same."""
     puzzle = Puzzle.unpack(mistake.packed)
     unlike: dict[str, Puzzle] = {}
-    for turned in map(puzzle.turned, TURNS):
+    is_long = puzzle.board.width > WIDEST_IN_A_COLUMN
+    for turned in map(puzzle.turned, LONG_BOARDS_TURNS if is_long else TURNS):
         unlike.setdefault(turned.view, turned)
     return list(unlike.values())[showing % len(unlike)]
 

@@ -29,8 +29,6 @@ from stats.view_helpers import Context, page
 
 ON_A_PAGE = 10
 RUNS_A_MINUTE = 60
-# A position that could not be cropped may be a whole Hard board, which needs the page's width.
-WIDEST_IN_A_COLUMN = 16
 
 # When a page that is left open asks again.
 SECONDS_WHEN_POSTPONED = 10
@@ -126,7 +124,7 @@ def mistake(request: HttpRequest, mistake_id: UUID) -> HttpResponse:
         "mistake": found,
         "question": question,
         "is_turned": showing > 0,
-        "is_long": question["width"] > WIDEST_IN_A_COLUMN,
+        "is_long": question["width"] > schedule.WIDEST_IN_A_COLUMN,
     }
     return render(request, "learn/mistakes/mistake.html", context)
 

@@ -41,7 +41,6 @@ function startSolving(root) {
     preferences: {
       cell_size: 0,
       chord_on_left: false,
-      hard_layout: "sideways",
       question_marks: false,
     },
     room,

@@ -118,10 +118,13 @@ def test_a_new_one_opens_as_played_even_if_the_clock_has_stepped_back(client, ad
     assert question["view"] == puzzle_of(mistake, 0).view
 
 
-def test_a_whole_hard_board_gets_the_width_of_the_page(ada, client):
+def test_a_whole_hard_board_gets_the_width_of_the_page_and_is_never_stood_on_end(ada, client):
     mistake = one_mistake(client, ada)
     assert "long-mistake" not in client.get(mistake.get_absolute_url()).text
     game = Game(Board.from_text("\n".join([".*".ljust(30, "."), *["." * 30] * 15])))
     game.open(29, 15)
     ada.mistakes.update(packed=Puzzle(game.board, game.view()).pack())
     assert 'class="long-mistake"' in client.get(mistake.get_absolute_url()).text
+    returns = [puzzle_of(ada.mistakes.get(), showing).board for showing in range(len(TURNS))]
+    assert {board.width for board in returns} == {30}
+    assert len({board.mines for board in returns}) == 4
