@@ -24,6 +24,7 @@ def hold_still(pid):
         wait_until(lambda: b"T" in subprocess.check_output(["ps", "-o", "stat=", "-p", str(pid)]))
 
 
+@pytest.mark.either_database
 def test_workers_are_killed(make_site):
     site = make_site(workers=2)
     with crowd_playing(site) as crowd:

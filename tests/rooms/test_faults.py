@@ -42,6 +42,7 @@ def at_once(*calls):
         return list(threads.map(run, calls))
 
 
+@pytest.mark.either_database
 def test_a_race_and_a_coop_game_span_two_workers(make_site, redis_server):
     here, there = make_site(redis=redis_server), make_site(redis=redis_server)
     ada, bob = make_players("ada", "bob")
@@ -98,6 +99,7 @@ def test_a_race_goes_on_while_redis_is_dead(make_site, redis_server):
         his.until_shown("Somebody is home")
 
 
+@pytest.mark.either_database
 def test_races_come_through_a_killed_server(make_site):
     """One outlasts its limit while the server is down, one has a bot, and one is counting down."""
     site = make_site()
