@@ -7,7 +7,14 @@ import { BEACON } from "../games/rules.js";
 import { createStepper } from "../games/stepper.js";
 import { update } from "../games/surface.js";
 import { showCounterexample } from "./counterexample.js";
-import { following, ignoreSecondPress, keepInSight, listenForKeys } from "./screen.js";
+import {
+  following,
+  ignoreSecondPress,
+  isWaiting,
+  keepInSight,
+  listenForKeys,
+  oneAtATime,
+} from "./screen.js";
 import { send } from "./send.js";
 import { showStepsView } from "./step-views.js";
 
@@ -19,7 +26,6 @@ const part = (name) => root.querySelector(`[data-part=${name}]`);
 const task = part("text").textContent;
 let question = JSON.parse(root.querySelector("script").textContent);
 let reply = {};
-let asking = false;
 
 const board = createBoard(part("board"), {
   ...question,
@@ -31,7 +37,7 @@ const board = createBoard(part("board"), {
   }),
   onMove(move) {
     const isGiven = question.view.split("\n")[move.y][move.x] === BEACON;
-    if (!isGiven && !asking) moves.play(move);
+    if (!isGiven && !isWaiting(root)) moves.play(move);
   },
   onDraw: ({ minesLeft }) => update(part("counter"), { textContent: minesLeft }),
 });
@@ -81,14 +87,9 @@ function receive(answer) {
   if (answer.verdict) keepInSight(root);
 }
 
-/** Do one thing at a time, and either `use` what the server says or show its error. */
+/** Either `use` what the server says or show its error. */
 async function wait(request, use) {
-  if (asking) return;
-  asking = true;
-  root.toggleAttribute("data-waiting", true);
-  const received = await request();
-  asking = false;
-  root.toggleAttribute("data-waiting", false);
+  const received = await oneAtATime(root, request);
   if (received?.error) complain(received.error);
   else if (received) use(received);
 }

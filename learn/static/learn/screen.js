@@ -1,6 +1,17 @@
-// What the two screens share: the way to the next board, the keys, and staying in sight.
+// What the two screens share: waiting, the way to the next board, the keys, and staying in sight.
 
 const SECOND_PRESS_MS = 400;
+
+export const isWaiting = (root) => root.hasAttribute("data-waiting");
+
+/** Give the request's result. While another is on its way, do not make it, and give nothing. */
+export async function oneAtATime(root, request) {
+  if (isWaiting(root)) return;
+  root.toggleAttribute("data-waiting", true);
+  const received = await request();
+  root.toggleAttribute("data-waiting", false);
+  return received;
+}
 
 /** Give the question that follows a reply, or `{error}`. Give nothing if another page follows. */
 export async function following({ next, fetchNext, nextUrl }) {

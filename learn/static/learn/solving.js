@@ -8,7 +8,14 @@ import { BEACON, CLOSED } from "../games/rules.js";
 import { createStepper } from "../games/stepper.js";
 import { update } from "../games/surface.js";
 import { showCounterexample } from "./counterexample.js";
-import { following, ignoreSecondPress, keepInSight, listenForKeys } from "./screen.js";
+import {
+  following,
+  ignoreSecondPress,
+  isWaiting,
+  keepInSight,
+  listenForKeys,
+  oneAtATime,
+} from "./screen.js";
 import { send, UNREACHABLE } from "./send.js";
 
 const SMALLEST_CELL_PX = 28;
@@ -32,7 +39,6 @@ function startSolving(root) {
   let reply = null;
   let nudge = null;
   let notes = [];
-  let waiting = false;
   let lastPress = null;
 
   const board = createBoard(parts.board, {
@@ -129,14 +135,9 @@ function startSolving(root) {
     if (question.reply) receive(question.reply);
   }
 
-  /** Do one thing at a time, and either `use` what the server says or show its error. */
+  /** Either `use` what the server says or show its error. */
   async function wait(request, use) {
-    if (waiting) return;
-    waiting = true;
-    root.toggleAttribute("data-waiting", true);
-    const received = await request();
-    waiting = false;
-    root.toggleAttribute("data-waiting", false);
+    const received = await oneAtATime(root, request);
     if (!received) return;
     board.expect([]);
     if (received.error) say(received.error.message ?? UNREACHABLE, "", "bad");
@@ -149,7 +150,7 @@ function startSolving(root) {
   }
 
   function onMove({ type, x, y }) {
-    if (waiting || question.view.split("\n")[y][x] !== CLOSED) return;
+    if (isWaiting(root) || question.view.split("\n")[y][x] !== CLOSED) return;
     const others = notes.filter((note) => note[0] !== x || note[1] !== y);
     const noted = others.length < notes.length;
     if (type === "open" && !noted) {

@@ -1,9 +1,8 @@
 // Joins the page's table to its tournament. What differs between the formats is in a file for each.
 
-import { livePreferences } from "../../games/board.js";
 import { formatTime } from "../../games/clock.js";
 import { tableOf } from "../../games/table.js";
-import { createCountedClock } from "../counted-clock.js";
+import { replaceTableClock } from "../counted-clock.js";
 import { bestTimes } from "./best-times.js";
 import { plan, refresh, root } from "./page.js";
 import { sameBoards } from "./same-boards.js";
@@ -57,15 +56,7 @@ let wasEarly = isEarly();
 // Whether the score is out of date, and left to a result that has yet to arrive.
 let awaitsScore = false;
 
-// The table's own clock leaves stopped time out, so this one takes its place on the slab.
-const face = part("clock").cloneNode();
-part("clock").replaceWith(face);
-const preferences = livePreferences({}, () => clock.tick(), lifetime.signal);
-const clock = createCountedClock(face, preferences);
-if (table.game) clock.follow(table.game);
-for (const type of ["table:snapshot", "table:change"]) {
-  listen(type, ({ detail }) => clock.follow(detail));
-}
+const clock = replaceTableClock(root, table, lifetime.signal);
 
 function followTable() {
   if (!table.game) clock.stop(0);
